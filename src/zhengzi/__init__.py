@@ -1,0 +1,29 @@
+"""Find and fix typos in Chinese text."""
+
+from typing import TYPE_CHECKING, Any
+
+from zhengzi.edits import Alternative, Edit, Kind, Result
+from zhengzi.errors import InputError, ModelError, ZhengziError
+
+if TYPE_CHECKING:
+    from zhengzi.corrector import Corrector
+
+__version__ = "0.1.0"
+__all__ = [
+    "Alternative",
+    "Corrector",
+    "Edit",
+    "InputError",
+    "Kind",
+    "ModelError",
+    "Result",
+    "ZhengziError",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Corrector":  # loaded on demand, so that `zhengzi --help` does not wait for NumPy
+        from zhengzi.corrector import Corrector
+
+        return Corrector
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

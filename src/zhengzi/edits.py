@@ -1,0 +1,75 @@
+"""What a correction is made of. Corrected text is only ever the source with edits applied."""
+
+import dataclasses
+import enum
+from collections.abc import Iterable
+from typing import Any, Self
+
+
+class Kind(enum.StrEnum):
+    """Why the original was probably written."""
+
+    HOMOPHONE = "homophone"  # the same syllable and tone
+    TONE = "tone"  # the same syllable in another tone
+    NEAR_SOUND = "near_sound"
+    SHAPE = "shape"
+    EXTRA = "extra"
+    MISSING = "missing"
+    DICTIONARY = "dictionary"
+    OTHER = "other"
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Alternative:
+    replacement: str
+    confidence: float
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Edit:
+    """Replace `source[start:end]`, which is `original`. Offsets count code points."""
+
+    start: int
+    end: int
+    original: str
+    replacement: str
+    kind: Kind
+    confidence: float
+    alternatives: tuple[Alternative, ...] = ()
+
+    def shifted(self, offset: int) -> Self:
+        return dataclasses.replace(self, start=self.start + offset, end=self.end + offset)
+
+    def to_dict(self) -> dict[str, Any]:
+        alternatives = [dataclasses.asdict(other) for other in self.alternatives]
+        return dataclasses.asdict(self) | {"kind": self.kind.value, "alternatives": alternatives}
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Result:
+    """`edits` turn `source` into `text`; `suggestions` were too unsure to apply.
+
+    Both are in order of position, and no two of them overlap.
+    """
+
+    source: str
+    text: str
+    edits: list[Edit]
+    suggestions: list[Edit]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "source": self.source,
+            "text": self.text,
+            "edits": [edit.to_dict() for edit in self.edits],
+            "suggestions": [edit.to_dict() for edit in self.suggestions],
+        }
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> str:
+    """`source` with `edits` applied. They must be in order and must not overlap."""
+    parts, done = [], 0
+    for edit in edits:
+        parts += source[done : edit.start], edit.replacement
+        done = edit.end
+    return "".join([*parts, source[done:]])

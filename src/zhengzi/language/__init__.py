@@ -1,0 +1,1 @@
+"""Facts about written Chinese as arrays: tokens, sounds, shapes, usage and typos."""
