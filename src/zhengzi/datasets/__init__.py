@@ -1,0 +1,1 @@
+"""Labelled pairs, clean corpora and simulated typos."""

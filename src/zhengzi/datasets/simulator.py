@@ -1,0 +1,108 @@
+"""Put realistic typos into streams of token ids."""
+
+import collections
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from zhengzi.language.arrays import Bools, Floats, Ints, PairTable
+from zhengzi.language.pinyin import blur, toneless
+from zhengzi.language.tables import Language
+from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.language.typos import TypoModel, choose_other
+
+_BLOCK = 64  # typos drawn at once: their rows stay in the processor's cache
+_RIVALS = 8
+
+
+class Slips(NamedTuple):
+    """A stream with characters dropped and added."""
+
+    ids: Ints
+    origin: Ints  # where each token stood before; an extra one has its left neighbour's place
+    extra: Bools
+    gap_after: Bools
+
+
+def draw(weights: Floats, rng: np.random.Generator) -> Ints:
+    """One column from each row, with a chance in proportion to its weight."""
+    totals = weights.cumsum(1)
+    marks = (1 - rng.random((len(totals), 1))) * totals[:, -1:]
+    return (totals >= marks.astype(totals.dtype)).argmax(1)
+
+
+class Simulator:
+    """Every method takes a stream of `[CLS] ... [SEP]` segments, and leaves it unchanged."""
+
+    def __init__(self, language: Language, typos: TypoModel) -> None:
+        self.language, self.typos = language, typos
+        words = language.words
+        self._word_id = PairTable(words[:, 0], words[:, 1], np.arange(1, len(words) + 1))
+
+    def mistype(
+        self, ids: Ints, rate: Floats | float, rng: np.random.Generator, words: float = 0.6
+    ) -> Ints:
+        """Replace about `rate` of the tokens. `words` weighs whole-word homophones."""
+        pinyin, usage = self.language.pinyin, self.language.usage
+        noisy, sounds, luck = ids.copy(), pinyin(ids), rng.random(len(ids))
+        places = np.flatnonzero(luck < (1 - words / 4) * rate * self.typos.proneness[ids])
+        for first in range(0, len(places), _BLOCK):
+            at = places[first : first + _BLOCK]
+            affinity = usage.affinity_after(ids[at - 1]) + usage.affinity_before(ids[at + 1])
+            relations = pinyin.relations[sounds[at]]
+            noisy[at] = draw(
+                self.typos.mistypings(self.language, ids[at], relations, affinity), rng
+            )
+
+        rivals, weights = self._rival_words
+        word = self._word_id(ids, np.roll(ids, -1))
+        appeal = (weights[word].sum(1) / 20).clip(max=1)
+        at = np.flatnonzero(1 - luck < words * rate * appeal)
+        noisy[at], noisy[at + 1] = rivals[word[at], draw(weights[word[at]], rng)].T
+        return noisy
+
+    def slip(
+        self, ids: Ints, allowed: Bools, rate: Floats | float, rng: np.random.Generator
+    ) -> Slips:
+        """Drop about `rate` of the `allowed` characters, and add a character after as many."""
+        usage, luck = self.language.usage, rng.random(len(ids))
+        allowed = allowed & (ids >= FIRST_HAN)
+        starts_word = self._word_id(ids, np.roll(ids, -1)) > 0
+        in_word = starts_word | np.roll(starts_word, 1)
+        dropped = allowed & (luck < rate * np.where(in_word, 1.0, 0.3))
+        dropped &= ~np.roll(dropped, 1)
+        grown = allowed & (1 - luck < rate) & ~dropped & ~np.roll(dropped, -1)
+
+        origin = np.repeat(np.arange(len(ids)), 1 + grown - dropped)
+        extra = np.diff(origin, prepend=-1) == 0
+        slipped, places = ids[origin], np.flatnonzero(extra)
+        # An extra character is a repeat, or reads on from one of its neighbours.
+        places = places[rng.random(len(places)) > 0.3]
+        for first in range(0, len(places), _BLOCK):
+            at = places[first : first + _BLOCK]
+            left, right = slipped[at - 1], slipped[at + 1]
+            forwards = rng.random((len(at), 1)) < 0.5
+            fit = np.where(forwards, usage.affinity_after(left), usage.affinity_before(right))
+            slipped[at] = draw(choose_other(usage.log_frequency + fit, right), rng)
+        return Slips(slipped, origin, extra, np.roll(dropped, -1)[origin])
+
+    @cached_property
+    def _rival_words(self) -> tuple[Ints, Floats]:
+        """For each two-character word, the words that an input method offers for its sound."""
+        syllables, words = self.language.pinyin.syllables, self.language.words.tolist()
+        plain, blurred = [toneless(s) for s in syllables], [blur(s) for s in syllables]
+        alike = collections.defaultdict(list)
+        for word in words:
+            alike[blurred[word[2]], blurred[word[3]]].append(word)
+        rivals = np.zeros((len(words) + 1, _RIVALS, 2), np.int16)
+        weights = np.zeros((len(words) + 1, _RIVALS), np.float32)
+        for n, (a, b, x, y, _) in enumerate(words, 1):
+            offers = [
+                (count**0.5 * (1 if (plain[p], plain[q]) == (plain[x], plain[y]) else 0.15), c, d)
+                for c, d, p, q, count in alike[blurred[x], blurred[y]]
+                if (c, d) != (a, b)
+            ]
+            for k, (weight, c, d) in enumerate(sorted(offers, reverse=True)[:_RIVALS]):
+                rivals[n, k], weights[n, k] = (c, d), weight
+        return rivals, weights

@@ -1,0 +1,77 @@
+"""Fit the typo model to real pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from zhengzi.datasets.pairs import Pair, align_tokens
+from zhengzi.errors import InputError
+from zhengzi.language.arrays import Floats, Ints
+from zhengzi.language.tables import Language
+from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.language.typos import LIKENESSES, TypoModel, choose_other, likeness
+
+TYPING_SHARES = (0.87, 0.12, 0.01)
+
+
+def fit_typos(
+    language: Language,
+    pairs: Sequence[Pair],
+    shares: Sequence[float] = TYPING_SHARES,
+    seed: int = 0,
+) -> TypoModel:
+    """Learn which characters get mistyped, and into what, from the equal-length pairs."""
+    source, target = align_tokens(language.vocabulary, pairs)
+    target = np.where(target < 0, source, target)
+    places = np.flatnonzero((source != target) & (source >= FIRST_HAN) & (target >= FIRST_HAN))
+    if not len(places):
+        raise InputError("the pairs hold no replaced Chinese character to learn from")
+    seen, which, counts = np.unique(
+        np.stack([target[places], source[places]], 1),
+        axis=0,
+        return_inverse=True,
+        return_counts=True,
+    )
+    rarity = counts[which] ** -0.5  # keeps 的, 地 and 得 from deciding the fit
+    picks = np.random.default_rng(seed).choice(places, (150, 256), p=rarity / rarity.sum())
+    weights = _fit_input_method(language, source, target, picks)
+    return TypoModel(
+        likeness_weights=weights[:LIKENESSES],
+        weights=weights[LIKENESSES:],
+        shares=np.array(shares, np.float32),
+        proneness=_proneness(language, target, target[places]),
+        confusions=np.column_stack([seen, counts]).astype(np.int32),
+    )
+
+
+def _proneness(language: Language, text: Ints, mistyped: Ints) -> Floats:
+    """Each token's rate of typos, smoothed towards a rate that is higher for rare characters."""
+    frequency = language.usage.frequency
+    uses, typos = (np.bincount(ids, minlength=len(frequency)) for ids in (text, mistyped))
+    expected = frequency.clip(2e-5) ** -0.2
+    expected *= len(mistyped) / (expected * uses)[FIRST_HAN:].sum()
+    rate = (typos + 400 * expected) / (uses + 400)
+    rate[:FIRST_HAN] = 0
+    return (rate / (rate * frequency).sum()).clip(max=6).astype(np.float32)
+
+
+def _fit_input_method(language: Language, source: Ints, target: Ints, picks: Ints) -> Floats:
+    """Maximum likelihood by Adam, on one row of `picks` a step."""
+    usage, sounds = language.usage, language.pinyin(target)
+    weights = np.array([0] * LIKENESSES + [0.5, 0.3], np.float32)
+    rates = np.array([0.2] * LIKENESSES + [0.02, 0.02], np.float32)
+    mean, square = np.zeros_like(weights), np.zeros_like(weights)
+    for step, at in enumerate(picks, 1):
+        classes = likeness(language, language.pinyin.relations[sounds[at]], target[at])
+        affinity = usage.affinity_after(target[at - 1]) + usage.affinity_before(target[at + 1])
+        scores = weights[classes] + weights[-2] * usage.log_frequency + weights[-1] * affinity
+        error = choose_other(scores, target[at])
+        error[np.arange(len(at)), source[at]] -= 1
+        gradient = np.append(
+            np.bincount(classes.ravel(), error.ravel(), LIKENESSES),
+            [error.sum(0) @ usage.log_frequency, np.vdot(error, affinity)],
+        ) / len(at)
+        mean += 0.1 * (gradient - mean)
+        square += 0.001 * (gradient**2 - square)
+        weights -= rates * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+    return weights

@@ -1,0 +1,1 @@
+"""The PSIF network in PyTorch."""

@@ -1,0 +1,37 @@
+"""Low-rank adapters over frozen weights."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from zhengzi.psif.network import PSIF
+
+
+class Adapted(nn.Module):
+    """A frozen linear map, plus `lora_up @ lora_down` and a bias that learn."""
+
+    def __init__(self, linear: nn.Linear, rank: int, dtype: torch.dtype) -> None:
+        super().__init__()
+        outputs, inputs = linear.weight.shape
+        self.weight = nn.Parameter(linear.weight.detach().to(dtype), requires_grad=False)
+        self.bias = linear.bias
+        self.lora_down = nn.Parameter(torch.randn(rank, inputs) * inputs**-0.5)
+        self.lora_up = nn.Parameter(torch.zeros(outputs, rank))
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2).to(self.weight.dtype)  # cast once for both products
+        update = F.linear(F.linear(rows, self.lora_down), self.lora_up, self.bias)
+        return update.addmm_(rows, self.weight.T).unflatten(0, x.shape[:-1])
+
+
+def add_adapters(network: PSIF, rank: int, dtype: torch.dtype = torch.float32) -> None:
+    """Freeze the embeddings and the encoder's matrices, and put an adapter beside each matrix.
+
+    Holding the frozen matrices in the `dtype` of the arithmetic saves a cast at every step.
+    """
+    network.chars.requires_grad_(False)
+    network.positions.requires_grad_(False)
+    for layer in network.layers:
+        for name, module in list(layer.named_children()):
+            if isinstance(module, nn.Linear):
+                setattr(layer, name, Adapted(module, rank, dtype))

@@ -1,0 +1,1 @@
+"""Model folders, and scorers that turn passages into candidate corrections."""
