@@ -1,0 +1,3 @@
+from zhengzi.cli import main
+
+main()

@@ -1,0 +1,63 @@
+"""The pipeline that every interface calls: text, passages, scorer, policy, edits."""
+
+import itertools
+import os
+from collections.abc import Iterable
+
+from zhengzi.edits import Edit, Result
+from zhengzi.language.passages import split_passages
+from zhengzi.policy import Policy
+from zhengzi.scoring.loading import load_scorer
+from zhengzi.scoring.scorer import Scorer
+
+_PASSAGES_AT_ONCE = 1024  # enough to fill batches, and it bounds memory on text of any length
+
+
+class Corrector:
+    """Finds and fixes typos. One instance can be shared between threads.
+
+    Args:
+        model: `"base"`, a model folder, the hub name of one, or a `Scorer`.
+        threshold: The confidence from which an edit is applied. Each model has its own default.
+        threads: CPU threads for the model. The default is every core that the process may use.
+        device: `"cpu"`, or `"cuda"` with onnxruntime-gpu installed.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | Scorer = "base",
+        *,
+        threshold: float | None = None,
+        threads: int | None = None,
+        device: str = "cpu",
+    ) -> None:
+        policy = None if threshold is None else Policy(threshold)  # fails before any download
+        self.scorer = model if isinstance(model, Scorer) else load_scorer(model, threads, device)
+        self.policy = policy or Policy(self.scorer.threshold)
+
+    def correct(self, text: str) -> Result:
+        """Correct a text of any length."""
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a str, not {type(text).__name__}")
+        return self.correct_batch([text])[0]
+
+    def correct_batch(self, texts: Iterable[str]) -> list[Result]:
+        """Correct many texts: the results of `correct`, sooner."""
+        if isinstance(texts, str | bytes):
+            raise TypeError("correct_batch takes a list of texts; for one text, call correct")
+        sources = list(texts)
+        for n, text in enumerate(sources):
+            if not isinstance(text, str):
+                raise TypeError(f"texts[{n}] must be a str, not {type(text).__name__}")
+        return list(map(self.policy.decide, sources, self._propose(sources)))
+
+    def _propose(self, texts: list[str]) -> list[list[Edit]]:
+        proposals: list[list[Edit]] = [[] for _ in texts]
+        passages = ((n, p) for n, text in enumerate(texts) for p in split_passages(text))
+        while block := list(itertools.islice(passages, _PASSAGES_AT_ONCE)):
+            distinct = list(dict.fromkeys(passage.text for _, passage in block))
+            found = dict(zip(distinct, self.scorer.score(distinct, "typing"), strict=True))
+            for n, passage in block:
+                edits = (edit.shifted(passage.start) for edit in found[passage.text])
+                proposals[n] += [edit for edit in edits if edit.start in passage.owned]
+        return proposals

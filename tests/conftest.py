@@ -1,0 +1,52 @@
+import re
+
+import pytest
+
+from zhengzi import Corrector, Edit, Kind
+from zhengzi.language.tables import Language
+
+
+class ListScorer:
+    """A stand-in model that proposes the differing characters of a few known typos."""
+
+    threshold = 0.5
+    fingerprint = "list"
+
+    def __init__(self, typos):
+        self.typos = typos
+        self.seen = []
+
+    def score(self, passages, profile):
+        self.seen += passages
+        return [sorted(self._edits(passage), key=lambda edit: edit.start) for passage in passages]
+
+    def _edits(self, passage):
+        for wrong, (right, confidence) in self.typos.items():
+            for match in re.finditer(wrong, passage):
+                for at, (typed, meant) in enumerate(zip(wrong, right, strict=True), match.start()):
+                    if typed != meant:
+                        yield Edit(at, at + 1, typed, meant, Kind.HOMOPHONE, confidence)
+
+
+@pytest.fixture
+def scorer():
+    """Sure of 因该, 让坐 and 天汽; unsure of 公圆."""
+    return ListScorer(
+        {
+            "因该": ("应该", 0.99),
+            "让坐": ("让座", 0.9),
+            "天汽": ("天气", 0.95),
+            "公圆": ("公园", 0.3),
+        }
+    )
+
+
+@pytest.fixture(scope="session")
+def base():
+    """The shipped model."""
+    return Corrector()
+
+
+@pytest.fixture(scope="session")
+def language():
+    return Language.load()
