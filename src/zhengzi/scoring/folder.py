@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from zhengzi.errors import ModelError
 from zhengzi.language.arrays import Array, Floats
@@ -25,9 +25,10 @@ from zhengzi.language.tokens import Vocabulary
 from zhengzi.scoring.architecture import Architecture
 from zhengzi.scoring.backbone import Backbone
 from zhengzi.scoring.hub import BackboneSource
+from zhengzi.scoring.locating import DESCRIPTION_FILE
 
 FORMAT = 1
-DESCRIPTION_FILE, WEIGHTS_FILE, RANKER_FILE = "model.json", "weights.safetensors", "ranker.json"
+WEIGHTS_FILE, RANKER_FILE = "weights.safetensors", "ranker.json"
 TYPOS_FOLDER = "typos"
 _SMALLEST_QUANTISED = 1 << 14
 
@@ -89,7 +90,10 @@ def write_folder(
             stored[name], stored[f"{name}.scale"] = quantise(weight)
         else:
             stored[name] = weight.astype(np.float32)
-    save_file({name: np.ascontiguousarray(w) for name, w in stored.items()}, folder / WEIGHTS_FILE)
+    # `save_file` would make a file that only its owner can read.
+    (folder / WEIGHTS_FILE).write_bytes(
+        save({n: np.ascontiguousarray(w) for n, w in stored.items()})
+    )
     description.save(folder)
 
 
