@@ -1,0 +1,1 @@
+"""Scores, their significance, and reports of them."""
