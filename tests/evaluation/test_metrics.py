@@ -40,7 +40,7 @@ def test_unequal_rows_are_scored_on_request():
     assert (scores.skipped, scores.sentence.correction.recall) == (0, 2 / 5)
 
 
-@pytest.mark.parametrize("output", ["今天的天气真是很好", "今天气真是很好"])
+@pytest.mark.parametrize("output", ["今天的天气真是很好", "今天天气真很好"])
 def test_an_output_of_another_length_pays_for_one_edit_only(output):
     scores = score([Pair("今天天汽真是很好", "今天天气真是很好")], [output])
     assert scores.character.correction[:2] == (1 / 2, 1)
