@@ -1,11 +1,15 @@
 """The pipeline that every interface calls: text, passages, scorer, policy, edits."""
 
+import hashlib
 import itertools
 import os
 from collections.abc import Iterable
+from typing import Self
 
+from zhengzi import __version__
 from zhengzi.edits import Edit, Result
 from zhengzi.language.passages import split_passages
+from zhengzi.lexicon import Lexicon, Replacements, Words
 from zhengzi.policy import Policy
 from zhengzi.scoring.loading import load_scorer
 from zhengzi.scoring.scorer import Scorer
@@ -21,6 +25,10 @@ class Corrector:
         threshold: The confidence from which an edit is applied. Each model has its own default.
         threads: CPU threads for the model. The default is every core that the process may use.
         device: `"cpu"`, or `"cuda"` with onnxruntime-gpu installed.
+        profile: Where the typos come from: `"typing"`, `"asr"` or `"ocr"`.
+        protect: Words that are never edited. Each list may also be the `Path` of a list file.
+        replace: Wrong words, each with the word that always takes its place.
+        terms: Words whose sound-alike and look-alike misspellings are corrected.
     """
 
     def __init__(
@@ -30,10 +38,42 @@ class Corrector:
         threshold: float | None = None,
         threads: int | None = None,
         device: str = "cpu",
+        profile: str = "typing",
+        protect: Words = (),
+        replace: Replacements | None = None,
+        terms: Words = (),
     ) -> None:
         policy = None if threshold is None else Policy(threshold)  # fails before any download
+        self.lexicon = Lexicon(protect, replace, terms)
         self.scorer = model if isinstance(model, Scorer) else load_scorer(model, threads, device)
         self.policy = policy or Policy(self.scorer.threshold)
+        self.profile = profile
+
+    def with_options(
+        self,
+        *,
+        threshold: float | None = None,
+        profile: str | None = None,
+        protect: Words | None = None,
+        replace: Replacements | None = None,
+        terms: Words | None = None,
+    ) -> Self:
+        """A corrector that shares this one's model. Each option given takes the place of this
+        one's; to add to a list, pass `[*corrector.lexicon.protect, word]`."""
+        return type(self)(
+            self.scorer,
+            threshold=self.policy.threshold if threshold is None else threshold,
+            profile=self.profile if profile is None else profile,
+            protect=self.lexicon.protect if protect is None else protect,
+            replace=self.lexicon.replace if replace is None else replace,
+            terms=self.lexicon.terms if terms is None else terms,
+        )
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever results may: with the version, the model, an option or a list."""
+        parts = self.scorer.fingerprint, self.policy, self.profile, self.lexicon.fingerprint
+        return hashlib.sha256(ascii((__version__, parts)).encode()).hexdigest()[:20]
 
     def correct(self, text: str) -> Result:
         """Correct a text of any length."""
@@ -56,7 +96,7 @@ class Corrector:
         passages = ((n, p) for n, text in enumerate(texts) for p in split_passages(text))
         while block := list(itertools.islice(passages, _PASSAGES_AT_ONCE)):
             distinct = list(dict.fromkeys(passage.text for _, passage in block))
-            found = dict(zip(distinct, self.scorer.score(distinct, "typing"), strict=True))
+            found = dict(zip(distinct, self.scorer.score(distinct, self.profile), strict=True))
             for n, passage in block:
                 edits = (edit.shifted(passage.start) for edit in found[passage.text])
                 proposals[n] += [edit for edit in edits if edit.start in passage.owned]
