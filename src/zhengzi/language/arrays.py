@@ -52,3 +52,18 @@ class PairTable:
         keys = self._key(left, right)
         slots = np.searchsorted(self._keys, keys)
         return np.where(self._keys[slots] == keys, self._values[slots], 0)
+
+
+class Adam:
+    """Moves `values` in place, for fits that are too small to need PyTorch."""
+
+    def __init__(self, values: Floats) -> None:
+        self._values, self._steps = values, 0
+        self._mean, self._square = np.zeros_like(values), np.zeros_like(values)
+
+    def step(self, gradient: Floats, rate: Floats | float) -> None:
+        self._steps += 1
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += 0.001 * (gradient**2 - self._square)
+        spread = np.sqrt(self._square / (1 - 0.999**self._steps)) + 1e-8
+        self._values -= rate * self._mean / (1 - 0.9**self._steps) / spread

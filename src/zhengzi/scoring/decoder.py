@@ -10,7 +10,8 @@ from zhengzi.language.kinds import kind_of
 from zhengzi.language.tokens import CLS, SEP
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.doubts import Doubt, Reader
-from zhengzi.scoring.ranker import confidences
+from zhengzi.scoring.evidence import Evidence
+from zhengzi.scoring.ranker import Ranker
 
 _SETTLED = 0.5  # the confidence from which a fix becomes context for the next pass
 _FAINTEST = 0.02
@@ -20,8 +21,11 @@ Verdict = tuple[Doubt, Floats]
 
 
 class Decoder:
-    def __init__(self, reader: Reader, priors: Callable[[str], Prior], fingerprint: str) -> None:
+    def __init__(
+        self, reader: Reader, ranker: Ranker, priors: Callable[[str], Prior], fingerprint: str
+    ) -> None:
         self.reader, self.priors, self.fingerprint = reader, priors, fingerprint
+        self.ranker, self.evidence = ranker, Evidence(reader.language)
         self.threshold = reader.decoding.threshold
 
     def score(self, passages: Sequence[str], profile: str) -> list[list[Edit]]:
@@ -48,7 +52,8 @@ class Decoder:
                 self.reader.rescore(doubts)
             for n in pending:
                 open_[n] = {}
-            for doubt, chances in zip(doubts, confidences(doubts) if doubts else [], strict=True):
+            ranked = self.ranker(self.evidence(doubts)) if doubts else []
+            for doubt, chances in zip(doubts, ranked, strict=True):
                 if chances.max() >= _FAINTEST:
                     open_[pending[doubt.passage]][doubt.at] = doubt, chances
             pending = [n for n in pending if _settle(current, n, open_[n], settled[n]) and open_[n]]

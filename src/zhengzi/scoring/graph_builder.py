@@ -90,3 +90,12 @@ class GraphBuilder:
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(MICROSOFT, 1)]
         model = helper.make_model(graph, opset_imports=versions, ir_version=9)
         path.write_bytes(model.SerializeToString())
+
+
+def write_probe(path: Path) -> None:
+    """A graph that averages ones by the largest int8 products, and so should give ones."""
+    with path.with_suffix(".data").open("wb") as data:
+        g = GraphBuilder(data, int8=True)
+        ones = g.op("Gather", np.ones((1, 64), np.float32), g.input("rows", "count"))
+        means = g.product(ones, np.full((64, 64), 1 / 64, np.float32))
+    g.save(path, means=means)

@@ -15,12 +15,14 @@ from zhengzi.scoring.cache import cached
 from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Reader
 from zhengzi.scoring.folder import (
+    RANKER_FILE,
     WEIGHTS_FILE,
     Description,
     Weights,
     profile_files,
 )
 from zhengzi.scoring.locating import digest, locate, model_fingerprint
+from zhengzi.scoring.ranker import Ranker
 from zhengzi.scoring.runtime import OnnxNetwork, check_hardware
 from zhengzi.scoring.scorer import Scorer
 
@@ -73,4 +75,7 @@ def load_decoder(
         description.architecture,
         description.decoding,
     )
-    return Decoder(reader, prior, digest(model_fingerprint(folder), int8))
+    calibrated = (folder / RANKER_FILE).exists()
+    rescored = description.decoding.rescore
+    ranker = Ranker.load(folder / RANKER_FILE) if calibrated else Ranker.plain(rescored)
+    return Decoder(reader, ranker, prior, digest(model_fingerprint(folder), int8))

@@ -1,5 +1,6 @@
 """Run a network on ONNX Runtime, in batches that cannot change any passage's result."""
 
+import functools
 import itertools
 import os
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ import onnxruntime
 
 from zhengzi.errors import InputError
 from zhengzi.language.arrays import Floats, Ints
+from zhengzi.scoring.cache import cached
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
@@ -50,6 +52,23 @@ def check_hardware(threads: int | None, device: str) -> None:
         raise InputError("device 'cuda' needs onnxruntime-gpu installed in place of onnxruntime")
 
 
+@functools.cache
+def int8_saturates() -> bool:
+    """Whether this processor clips large int8 products, as an x86 without VNNI does."""
+
+    def build(folder: Path) -> None:
+        from zhengzi.scoring.graph_builder import write_probe
+
+        write_probe(folder / "probe.onnx")
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    path = cached("probe-1", build) / "probe.onnx"
+    session = onnxruntime.InferenceSession(path, options, [_PROVIDERS["cpu"]])
+    (means,) = session.run(None, {"rows": np.zeros(4, np.int32)})
+    return not np.allclose(means, 1, atol=0.01)
+
+
 class OnnxNetwork:
     def __init__(self, path: Path, threads: int | None = None, device: str = "cpu") -> None:
         options = onnxruntime.SessionOptions()
@@ -58,8 +77,8 @@ class OnnxNetwork:
         options.intra_op_num_threads = threads or 0
         options.enable_mem_pattern = False  # it plans for one shape, and no two batches share one
         options.log_severity_level = 3
-        # Without VNNI, signed int8 weights saturate the processor's 16-bit sums.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        if int8_saturates():  # the exact kernels take twice as long, so only where they are needed
+            options.add_session_config_entry("session.x64quantprecision", "1")
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(path, options, [_PROVIDERS[device]])
         self._batch_tokens = _BATCH_TOKENS[device]

@@ -1,0 +1,53 @@
+"""Fit a ranker to real typos."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from zhengzi.language.arrays import Adam, Floats, Ints
+from zhengzi.scoring.ranker import Ranker, chances
+
+
+def fit_ranker(
+    evidence: Mapping[str, Floats],
+    answers: Ints,
+    weights: Floats,
+    features: Sequence[str] | None = None,
+    units: int = 8,
+    decay: float = 1e-3,
+) -> Ranker:
+    """Weighted maximum likelihood. An answer is a candidate's column, or -1 for none of them.
+
+    `decay` holds the hidden layer back, since a few thousand typos are soon learned by heart.
+    """
+    names = ["one", *(name for name in features or evidence if name != "one")]
+    raw = np.stack([evidence[name] for name in names], -1).astype(np.float32)
+    # Standardising is a linear map, with the constant feature taking the shifts.
+    mean, spread = raw.mean((0, 1)), raw.std((0, 1)).clip(0.3)
+    standardise = np.diag(1 / spread)
+    standardise[0] = np.append(1, -(mean / spread)[1:])
+    x = (raw @ standardise).reshape(-1, len(names))
+
+    rng = np.random.default_rng(0)
+    parameters = [
+        np.zeros(len(names), np.float32),
+        rng.normal(0, 0.1, (len(names), units)).astype(np.float32),
+        rng.normal(0, 0.1, units).astype(np.float32),
+    ]
+    linear, hidden, output = parameters
+    optimisers = [Adam(p) for p in parameters]
+    shares = (weights / weights.sum()).astype(np.float32)
+    for rate in np.linspace(0.08, 0, 600):
+        active = np.tanh(x @ hidden)
+        error = chances((x @ linear + active @ output).reshape(len(answers), -1))
+        error[np.arange(len(answers)), answers] -= 1
+        error = (error[:, :-1] * shares[:, None]).ravel()
+        gradients = (
+            error @ x,
+            x.T @ (error[:, None] * output * (1 - active**2)) + decay * hidden,
+            error @ active + decay * output,
+        )
+        for optimiser, gradient in zip(optimisers, gradients, strict=True):
+            optimiser.step(gradient, rate)
+    back = standardise.astype(np.float64)
+    return Ranker(names, back @ linear, back @ hidden, output.astype(np.float64))
