@@ -1,9 +1,19 @@
 import re
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from zhengzi import Corrector, Edit, Kind
 from zhengzi.language.tables import Language
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
 
 
 class ListScorer:

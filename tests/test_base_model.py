@@ -1,0 +1,73 @@
+"""The shipped model on real sentences. The first run downloads its backbone."""
+
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from zhengzi import Kind
+
+TYPOS = {
+    "少先队员因该为老人让坐": "少先队员应该为老人让座",
+    "他认针地完成了老师布制的作页。": "他认真地完成了老师布置的作业。",
+    "明天 下午 我们在会义室 讨论方案。": "明天 下午 我们在会议室 讨论方案。",
+    "  第一步\t请先仔细阅渎说明书。\r\n": "  第一步\t请先仔细阅读说明书。\r\n",
+    "我们用PostgreSQL保存数据，每天自动备分一次。": "我们用PostgreSQL保存数据，每天自动备份一次。",
+    "每个附件不得超过50兆，否则系统会拒决上传。": "每个附件不得超过50兆，否则系统会拒绝上传。",
+    "🎉🎉恭喜你顺利通过考式！": "🎉🎉恭喜你顺利通过考试！",
+    "他犹豫了……最后——还是答因了。": "他犹豫了……最后——还是答应了。",
+    "今天的天汽很好。我们去公圆散步。": "今天的天气很好。我们去公园散步。",
+    "感谢大家的支特。": "感谢大家的支持。",
+}
+CLEAN = [
+    "这家店的奶茶有点上头，分量也蛮顶的。",
+    "先求矩阵的秩和迹，再判断它是否正定。",
+    "新来的同事叫柯以澄，坐在闻晓岚旁边。",
+    "童装尺码偏小身高120选130的",
+    "后来我们发现里面的面条已经干了。",
+    "她说他明天会把它带来。",
+    "𠮷野家的ＡＢＣ套餐只要￥２５\ud800。",
+]
+
+
+@pytest.mark.parametrize(("source", "expected"), TYPOS.items())
+def test_typos_are_fixed(base, source, expected):
+    assert base.correct(source).text == expected
+
+
+@pytest.mark.parametrize("source", CLEAN, ids=range(len(CLEAN)))
+def test_clean_text_is_left_alone(base, source):
+    assert base.correct(source).text == source
+
+
+def test_an_edit_says_where_why_and_how_sure(base):
+    (edit,) = base.correct("🎉今天的天汽很好").edits
+    assert (edit.start, edit.end, edit.original, edit.replacement) == (5, 6, "汽", "气")
+    assert edit.kind == Kind.HOMOPHONE
+    assert 0.9 < edit.confidence + sum(other.confidence for other in edit.alternatives) <= 1.001
+
+
+def test_long_text_keeps_its_offsets(base):
+    source = "图书馆每天早上八点开门，读者可以凭证借阅各类书籍，" * 24 + "请尊守规定"
+    assert [(e.start, e.replacement) for e in base.correct(source).edits] == [(601, "遵")]
+
+
+def test_the_result_is_the_same_alone_in_any_batch_and_from_threads(base):
+    rng, everything = random.Random(0), "，".join([*TYPOS, *CLEAN]).replace("。", "")
+    texts = [everything[at : at + rng.randrange(2, 90)] for at in range(0, len(everything), 12)]
+    alone = {text: base.correct(text) for text in texts}
+    batches = [rng.sample(texts, size) for size in (len(texts), 1, 1, 2, 2, 3, 5, 8)]
+    with ThreadPoolExecutor(8) as pool:
+        for batch, results in zip(batches, pool.map(base.correct_batch, batches), strict=True):
+            assert results == [alone[text] for text in batch]
+    assert sum(len(result.edits) for result in alone.values()) > 20
+
+
+def test_a_built_model_needs_neither_torch_nor_the_hub(base):
+    program = (
+        "import sys; sys.modules.update(torch=None, huggingface_hub=None, onnx=None);"
+        "from zhengzi import Corrector; assert Corrector().correct('今天的天汽很好').edits"
+    )
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
