@@ -9,7 +9,9 @@ from typing import Self
 from zhengzi import __version__
 from zhengzi.edits import Edit, Result
 from zhengzi.language.passages import split_passages
-from zhengzi.lexicon import Lexicon, Replacements, Words
+from zhengzi.language.script import Shadow
+from zhengzi.lexicon.lists import Replacements, Words
+from zhengzi.lexicon.review import Lexicon
 from zhengzi.policy import Policy
 from zhengzi.scoring.loading import load_scorer
 from zhengzi.scoring.scorer import Scorer
@@ -48,6 +50,8 @@ class Corrector:
         self.scorer = model if isinstance(model, Scorer) else load_scorer(model, threads, device)
         self.policy = policy or Policy(self.scorer.threshold)
         self.profile = profile
+        if profile != "typing":
+            self.scorer.score([], profile)  # an unknown profile fails here, not at the first text
 
     def with_options(
         self,
@@ -89,7 +93,12 @@ class Corrector:
         for n, text in enumerate(sources):
             if not isinstance(text, str):
                 raise TypeError(f"texts[{n}] must be a str, not {type(text).__name__}")
-        return list(map(self.policy.decide, sources, self._propose(sources)))
+        shadows = list(map(Shadow, sources))
+        proposals = self._propose([shadow.text for shadow in shadows])
+        return [
+            self.policy.decide(shadow.source, shadow.restore(edits), self.lexicon.review(shadow))
+            for shadow, edits in zip(shadows, proposals, strict=True)
+        ]
 
     def _propose(self, texts: list[str]) -> list[list[Edit]]:
         proposals: list[list[Edit]] = [[] for _ in texts]

@@ -65,6 +65,11 @@ class Result:
             "suggestions": [edit.to_dict() for edit in self.suggestions],
         }
 
+    def to_pycorrector(self) -> dict[str, Any]:
+        """pycorrector's shape: each of `errors` is (wrong, right, offset in `source`)."""
+        errors = [(edit.original, edit.replacement, edit.start) for edit in self.edits]
+        return {"source": self.source, "target": self.text, "errors": errors}
+
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:
     """`source` with `edits` applied. They must be in order and must not overlap."""
@@ -73,3 +78,26 @@ def apply_edits(source: str, edits: Iterable[Edit]) -> str:
         parts += source[done : edit.start], edit.replacement
         done = edit.end
     return "".join([*parts, source[done:]])
+
+
+class Claims:
+    """The characters of a text, and the gaps between them, that are closed to further edits.
+
+    An insertion needs its gap. Any other edit needs its characters and the gaps inside it.
+    """
+
+    def __init__(self, length: int, spans: Iterable[tuple[int, int]] = ()) -> None:
+        self._cells = bytearray(2 * length + 1)
+        for start, end in spans:
+            self.add(start, end)
+
+    def add(self, start: int, end: int) -> None:
+        first, stop = self._reach(start, end)
+        self._cells[first:stop] = b"\1" * (stop - first)
+
+    def allow(self, start: int, end: int) -> bool:
+        return self._cells.find(1, *self._reach(start, end)) < 0
+
+    @staticmethod
+    def _reach(start: int, end: int) -> tuple[int, int]:
+        return (2 * start, 2 * start + 1) if start == end else (2 * start + 1, 2 * end)

@@ -1,46 +1,122 @@
-"""Hold the three lists, and find where they apply to a text."""
+"""Check what a user gives as a list, and keep what is compiled from it."""
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 from zhengzi.errors import InputError
+from zhengzi.language.script import Shadow, is_simplified
 from zhengzi.lexicon.files import read_replacements, read_words
+
+if TYPE_CHECKING:
+    from ahocorasick_rs import AhoCorasick
+
+    from zhengzi.lexicon.terms import TermIndex
 
 Words = Iterable[str] | os.PathLike[str]
 Replacements = Mapping[str, str] | os.PathLike[str]
 
-
-class Lexicon:
-    def __init__(
-        self, protect: Words = (), replace: Replacements | None = None, terms: Words = ()
-    ) -> None:
-        self.protect = _words("protect", protect)
-        self.replace = _rules({} if replace is None else replace)
-        self.terms = _words("terms", terms)
-        lists = sorted(self.protect), sorted(self.replace.items()), sorted(self.terms)
-        self.fingerprint = hashlib.sha256(ascii(lists).encode()).hexdigest()
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def _words(name: str, words: Words) -> frozenset[str]:
-    if isinstance(words, os.PathLike):
-        return frozenset(read_words(words))
-    if isinstance(words, str | bytes) or not isinstance(words, Iterable):
-        raise TypeError(f"{name} must be a list of words or a Path, not {type(words).__name__}")
-    return frozenset(_checked(name, word).strip() for word in words) - {""}
+def encodable(text: str) -> str:
+    """`text` with a mark for each lone surrogate, which the native matchers would refuse."""
+    return _SURROGATE.sub("\ufffd", text)
 
 
-def _rules(rules: Replacements) -> dict[str, str]:
-    if isinstance(rules, os.PathLike):
-        return read_replacements(rules)
-    if not isinstance(rules, Mapping):
-        raise TypeError(f"replace must be a mapping or a Path, not {type(rules).__name__}")
-    if "" in rules:
-        raise InputError("replace has a rule for the empty word")
-    return {_checked("replace", k): _checked("replace", v) for k, v in rules.items()}
+class WordSet(frozenset[str]):
+    """Words that are found in either script. Correctors that share one compile it once."""
+
+    @classmethod
+    def of(cls, name: str, words: Words) -> Self:
+        if isinstance(words, cls):
+            return words
+        if isinstance(words, os.PathLike):
+            return cls(read_words(words))
+        if isinstance(words, str | bytes) or not isinstance(words, Iterable):
+            raise TypeError(f"{name} must be a list of words or a Path, not {type(words).__name__}")
+        return cls(filter(None, (_checked(name, word).strip() for word in words)))
+
+    def find(self, shadow: Shadow) -> set[tuple[int, int]]:
+        """The span of every occurrence, overlapping ones too."""
+        return {
+            (start, end)
+            for text in ({shadow.source, shadow.text} if self else ())
+            for _, start, end in self._matcher.find_matches_as_indexes(encodable(text), True)
+        }
+
+    @cached_property
+    def by_simplified(self) -> dict[str, str]:
+        """Each word under its Simplified form. Of two with one form, the Traditional is kept."""
+        forms = ((Shadow(word).text, word) for word in sorted(self))
+        return dict(sorted(forms, key=lambda pair: pair[0] != pair[1]))
+
+    @cached_property
+    def digest(self) -> str:
+        return _digest(sorted(self))
+
+    @cached_property
+    def index(self) -> "TermIndex":
+        from zhengzi.lexicon.terms import TermIndex  # loads the segmenter
+
+        return TermIndex(self.by_simplified)
+
+    @cached_property
+    def _matcher(self) -> "AhoCorasick":
+        from ahocorasick_rs import AhoCorasick, Implementation
+
+        return AhoCorasick(
+            {*self, *self.by_simplified}, implementation=Implementation.ContiguousNFA
+        )
+
+
+class Rules(dict[str, str]):
+    """Wrong words and right ones. A word that replaces itself is protected, as in pycorrector."""
+
+    def __init__(self, rules: Mapping[str, str]) -> None:
+        super().__init__(rules)
+        self.kept = WordSet(wrong for wrong, right in self.items() if wrong == right)
+        self.wrong = WordSet(self.keys() - self.kept)
+        self.right = WordSet(right for right in self.values() if len(right) > 1)
+        self.digest = _digest(sorted(self.items()))
+
+    @classmethod
+    def of(cls, rules: Replacements) -> Self:
+        if isinstance(rules, cls):
+            return rules
+        if isinstance(rules, os.PathLike):
+            return cls(read_replacements(rules))
+        if not isinstance(rules, Mapping):
+            raise TypeError(f"replace must be a mapping or a Path, not {type(rules).__name__}")
+        if "" in rules:
+            raise InputError("replace has a rule for the empty word")
+        return cls({_checked("replace", k): _checked("replace", v) for k, v in rules.items()})
+
+    def replacement(self, shadow: Shadow, start: int, end: int) -> str | None:
+        """What a span that `wrong` found becomes, if a rule is meant for its script."""
+        typed, simple = shadow.source[start:end], shadow.text[start:end]
+        wrong = typed if typed in self else self.wrong.by_simplified.get(simple)
+        if wrong is None or (typed != wrong and simple not in (typed, wrong)):
+            return None  # 乾擾 does not stand for 干擾
+        right = self[wrong]
+        between_scripts = Shadow(right).text == simple
+        if typed != wrong:
+            return None if between_scripts else shadow.spell(start, end, right)
+        # A wrong word that both scripts share says nothing about the script of the right one.
+        shared = typed == simple and shadow.text is not shadow.source and not between_scripts
+        return shadow.spell(start, end, right) if shared and is_simplified(right) else right
 
 
 def _checked(name: str, word: object) -> str:
     if not isinstance(word, str):
         raise TypeError(f"{name} must hold only str, not {word!r}")
+    if _SURROGATE.search(word):
+        raise InputError(f"{name} holds {word!r}, which has a lone surrogate")
     return word
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
