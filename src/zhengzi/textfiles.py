@@ -1,20 +1,38 @@
 """Turn a user's file into text."""
 
+import codecs
+import re
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from zhengzi.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950"]  # the last two hold GBK and Big5
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
+# chardet judges by the first 16 kB, and a long opening in ASCII tells it nothing.
+_ASCII_OPENING = re.compile(rb"\A[\x01-\x7f]{1024,}")
+_CODECS = {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}  # cp950 is Big5 as Windows writes it
+
+
+class BinaryFileError(InputError):
+    """A file is not text at all."""
 
 
 def decode(data: bytes, name: str) -> tuple[str, str]:
-    """The text in `data`, without its byte order mark, and the name of its encoding."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None:
-        raise InputError(f"{name}: not text in UTF-8, UTF-16, GB18030, GBK or Big5")
-    return str(match), match.encoding
+    """The text in `data`, without its byte order mark, and a codec that writes no such mark."""
+    sample = _ASCII_OPENING.sub(b"", data)
+    found = chardet.detect(
+        sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )["encoding"]
+    problem = f"{name}: not text in UTF-8, UTF-16, GB18030, GBK or Big5"
+    if found is None:
+        raise BinaryFileError(problem)
+    utf_16 = "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    encoding = utf_16 if found == "utf-16" else _CODECS.get(found, found)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
+    except UnicodeDecodeError as error:
+        raise InputError(f"{problem} (byte {error.start:,} is not valid {encoding})") from None
 
 
 def read_text(path: Path) -> str:

@@ -1,0 +1,1 @@
+"""Check and fix files: configuration, walking, the result cache and reports."""

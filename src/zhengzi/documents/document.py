@@ -1,0 +1,77 @@
+"""What every format does: yield runs of text, say where an edit is, and put edits back."""
+
+import abc
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from zhengzi.documents.runs import Run
+from zhengzi.edits import Edit
+from zhengzi.errors import InputError
+
+MEGABYTE = 1 << 20
+
+_LETTER = re.compile(r"[^\W\d]")
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+class Place(NamedTuple):
+    """Lines and columns count from 1, in code points. The end is exclusive."""
+
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    page: int | None = None
+    label: str = ""  # for a format without lines
+
+
+class Change(NamedTuple):
+    """An edit to make or, with a `comment`, only to mention where the format has comments."""
+
+    edit: Edit
+    comment: str = ""
+
+
+# By the number of their run, in order of position.
+Changes = Mapping[int, Sequence[Change]]
+
+
+class Document(abc.ABC):
+    """A file's content. `columns` chooses among a table's columns or fields; none means all."""
+
+    largest: ClassVar[int] = 256 * MEGABYTE
+    is_table: ClassVar[bool] = False
+    is_writable: ClassVar[bool] = True
+    has_comments: ClassVar[bool] = False
+
+    def __init__(self, name: str, data: bytes, columns: Sequence[str] = ()) -> None:
+        self.name, self.data, self.columns = name, data, columns
+
+    def runs(self) -> Iterator[Run]:
+        """The text to check, in order. Every call gives the same runs."""
+        return (run for run in self._read() if _LETTER.search(run.text))
+
+    def ignores(self, run: Run, edit: Edit) -> bool:
+        """Whether the edit falls in code, an address or a part that the author switched off."""
+        return run.is_locked(edit)
+
+    def can_apply(self, run: Run, edit: Edit) -> bool:
+        writable = self.is_writable and not _UNWRITABLE.search(edit.replacement)
+        return writable and run.splices(edit) is not None
+
+    def place(self, run: Run, edit: Edit) -> Place:
+        return Place(label=run.label)
+
+    @abc.abstractmethod
+    def render(self, changes: Changes) -> bytes:
+        """The file with `changes`, whose edits must have passed `can_apply`."""
+
+    @abc.abstractmethod
+    def _read(self) -> Iterator[Run]: ...
+
+    def _changed_runs(self, changes: Changes) -> Iterator[tuple[Run, Sequence[Change]]]:
+        return ((run, changes[n]) for n, run in enumerate(self.runs()) if changes.get(n))
+
+    def _error(self, problem: str) -> InputError:
+        return InputError(f"{self.name}: {problem}")

@@ -1,0 +1,95 @@
+"""HTML: the text between tags, without code, scripts or styles."""
+
+import functools
+import html
+import re
+from collections.abc import Iterable, Iterator
+
+from zhengzi.documents.runs import Piece, Run, unescaped
+from zhengzi.documents.text import TextDocument
+from zhengzi.documents.wrapping import Flow, always
+
+ENTITY = re.compile(r"&#?\w{1,32};?", re.ASCII)
+escape_html = functools.partial(html.escape, quote=False)
+
+# HTML parsers do not give source offsets, and html.parser takes quadratic time on unclosed tags.
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+>?"""
+_MARKUP = re.compile(
+    r"(?P<comment><!--.*?(?:-->|\Z))|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?(?:php|=).*?(?:\?>|\Z)"
+    r"|<%.*?(?:%>|\Z)|<[!?][^>]*+>?"
+    rf"|<(?P<raw>script|style|textarea|xmp)(?=[\s>])(?![^>]*+(?<=/)>).*?(?:</(?P=raw)\s*>|\Z)"
+    rf"|<(?P<closing>/?)(?P<name>[a-z][^\s/>]*+){_ATTRIBUTES}",
+    re.DOTALL | re.IGNORECASE,
+)
+_LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+")
+_CODE = {"code", "kbd", "samp", "tt", "var", "math"}
+_HIDDEN = {"pre", "rt", "rp"}
+_INLINE = _CODE | {
+    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "data", "del", "dfn", "em", "font", "i"),
+    *("ins", "mark", "nobr", "q", "rb", "rp", "rt", "ruby", "s", "small", "span", "strike"),
+    *("strong", "sub", "sup", "time", "u", "wbr", "img"),
+}
+
+
+class Html(TextDocument):
+    def _read(self) -> Iterator[Run]:
+        return html_runs(self.source, 0, len(self.source))
+
+    def _comments(self) -> Iterable[tuple[int, int]]:
+        return html_comments(self.source, 0, len(self.source))
+
+
+class Elements:
+    """Follows tags, to end a flow's paragraphs and to know text from code."""
+
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._open: dict[str, int] = {}
+
+    def read_tags(self, source: str, start: int, end: int) -> None:
+        for markup in _MARKUP.finditer(source, start, end):
+            self.read_tag(markup)
+
+    def read_tag(self, markup: re.Match[str]) -> None:
+        if not (name := (markup["name"] or "").lower()):
+            return
+        if name in ("ruby", "rb", "rt", "rp"):  # their end tags are optional
+            self._open.pop("rt", None)
+            self._open.pop("rp", None)
+        if name in _CODE or name in _HIDDEN:
+            step = -1 if markup["closing"] else int(not markup[0].endswith("/>"))
+            if (depth := self._open.pop(name, 0) + step) > 0:
+                self._open[name] = depth
+        if name not in _INLINE and "math" not in self._open:
+            self._flow.end()
+
+    def add(self, pieces: Iterable[Piece]) -> None:
+        if not self._open:
+            self._flow.add(*pieces)
+        elif _HIDDEN.isdisjoint(self._open):
+            self._flow.add(*(piece._replace(locked=True) for piece in pieces))
+
+
+def html_runs(source: str, start: int, end: int) -> Iterator[Run]:
+    flow = Flow(always, escape_html)
+    elements = Elements(flow)
+
+    def read_text(start: int, end: int) -> None:
+        for line_break in _LINE_BREAK.finditer(source, start, end):
+            elements.add(unescaped(source, start, line_break.start(), ENTITY, html.unescape))
+            flow.wrap()
+            start = line_break.end()
+        elements.add(unescaped(source, start, end, ENTITY, html.unescape))
+
+    for markup in _MARKUP.finditer(source, start, end):
+        read_text(start, markup.start())
+        elements.read_tag(markup)
+        start = markup.end()
+        yield from flow.take()
+    read_text(start, end)
+    flow.end()
+    yield from flow.take()
+
+
+def html_comments(source: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    return (markup.span() for markup in _MARKUP.finditer(source, start, end) if markup["comment"])

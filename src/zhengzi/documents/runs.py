@@ -1,0 +1,131 @@
+"""A run is text as a reader sees it, with the way back to where each character is written."""
+
+import bisect
+import dataclasses
+import functools
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from zhengzi.edits import Edit
+
+# How a format writes new text, or None if it cannot stand there as text.
+Escape = Callable[[str], str | None]
+
+# Addresses and template variables. Chinese belongs to an address only after one of its separators.
+_VERBATIM = re.compile(
+    r"(?:(?:https?|ftp|file)://|www\.)[!-~]*+(?:(?<=[/=#?&:_-])\w++[!-~]*+)*+"
+    r"|\{\{[^{}]*+\}\}|\{%[^{}]*+\}|\$\{[^{}]*+\}"
+)
+
+
+class Piece(NamedTuple):
+    """`text` is written at `start:end`, each character in an equal share, as in `\\u4e2d`."""
+
+    text: str
+    start: int
+    end: int
+    locked: bool = False  # read as context and never edited, like inline code
+
+    def position(self, offset: int) -> int:
+        return self.start + offset * (self.end - self.start) // len(self.text)
+
+
+class Splice(NamedTuple):
+    """Write `text` in place of `start:end` of the source."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclasses.dataclass
+class Run:
+    pieces: Sequence[Piece]  # none is empty
+    escape: Escape = str
+    label: str = ""  # where it is, in a format without lines: "page 3", "Sheet1!B2"
+    origin: object = None  # what the format needs to find it again
+
+    @functools.cached_property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    def span(self, edit: Edit) -> tuple[int, int]:
+        """Where in the source the edit's characters are, with any markup between them."""
+        parts = list(self._parts(edit.start, edit.end))
+        (first, start, _), (last, _, end) = parts[0], parts[-1]
+        return first.position(start), last.position(end)
+
+    def is_locked(self, edit: Edit) -> bool:
+        # An odd number of bounds up to the start means that it lies inside a verbatim span.
+        before = bisect.bisect_right(self._verbatim, edit.start)
+        if before % 2 or bisect.bisect_left(self._verbatim, edit.end) > before:
+            return True
+        return any(p.locked and not p.text.isspace() for p, *_ in self._parts(edit.start, edit.end))
+
+    def share_out(self, edit: Edit) -> Iterator[tuple[Piece, int, int, str]]:
+        """The least that each piece must change, so that the markup between pieces stays."""
+        old, new = edit.original, edit.replacement
+        head = _in_common(old, new)
+        tail = _in_common(old[head:][::-1], new[head:][::-1])
+        new = new[head : len(new) - tail]
+        parts = list(self._parts(edit.start + head, edit.end - tail))
+        for n, (piece, start, end) in enumerate(parts, 1):
+            share = new if n == len(parts) else new[: end - start]
+            new = new[len(share) :]
+            if share != piece.text[start:end]:
+                yield piece, start, end, share
+
+    def splices(self, edit: Edit) -> list[Splice] | None:
+        """The changes to the source that make the edit, or None if the format cannot hold it."""
+        splices = []
+        for piece, start, end, share in self.share_out(edit):
+            if piece.locked or (text := self.escape(share)) is None:
+                return None
+            splices.append(Splice(piece.position(start), piece.position(end), text))
+        return splices
+
+    @functools.cached_property
+    def _ends(self) -> list[int]:
+        return list(itertools.accumulate(len(piece.text) for piece in self.pieces))
+
+    @functools.cached_property
+    def _verbatim(self) -> list[int]:
+        return [bound for match in _VERBATIM.finditer(self.text) for bound in match.span()]
+
+    def _parts(self, start: int, end: int) -> Iterator[tuple[Piece, int, int]]:
+        """Each piece that `text[start:end]` touches, and the offsets within it."""
+        first = bisect.bisect_right(self._ends, start)
+        last = bisect.bisect_left(self._ends, end)
+        if start == end:  # an insertion joins the text before it, if that may be edited
+            first = last = min(first, len(self.pieces) - 1) if self.pieces[last].locked else last
+        for n in range(first, last + 1):
+            piece = self.pieces[n]
+            offset = self._ends[n] - len(piece.text)
+            yield piece, max(start - offset, 0), min(end - offset, len(piece.text))
+
+
+def _in_common(one: str, other: str) -> int:
+    """How many characters both texts open with."""
+    return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
+
+
+def refusing(characters: str) -> Escape:
+    """The escape of a format that has no way to write `characters` as text."""
+    return lambda text: text if set(text).isdisjoint(characters) else None
+
+
+def unescaped(
+    source: str, start: int, end: int, escapes: re.Pattern[str], read: Callable[[str], str]
+) -> Iterator[Piece]:
+    """The pieces of `source[start:end]`, in which each match of `escapes` stands for `read(it)`."""
+    for match in escapes.finditer(source, start, end):
+        if (text := read(match[0])) != match[0]:
+            if match.start() > start:
+                yield Piece(source[start : match.start()], start, match.start())
+            if text:
+                yield Piece(text, *match.span(), locked=len(text) > 1)
+            start = match.end()
+    if end > start:
+        yield Piece(source[start:end], start, end)

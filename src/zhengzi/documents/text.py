@@ -1,0 +1,86 @@
+"""What text formats share: edits are spliced into the file's own bytes."""
+
+import array
+import bisect
+import functools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from zhengzi.documents.document import MEGABYTE, Changes, Document, Place
+from zhengzi.documents.ignoring import DIRECTIVE, Ignored
+from zhengzi.documents.runs import Run
+from zhengzi.edits import Edit
+from zhengzi.textfiles import decode
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class TextDocument(Document):
+    """The positions in its runs are offsets into `source`. A `str` is taken as it is."""
+
+    largest = 64 * MEGABYTE
+
+    def __init__(self, name: str, data: bytes | str, columns: Sequence[str] = ()) -> None:
+        if isinstance(data, str):
+            self.source, self.encoding = data, "utf-8"
+            data = data.encode(errors="surrogatepass")
+        else:
+            self.source, self.encoding = decode(data, name)
+        super().__init__(name, data, columns)
+
+    def runs(self) -> Iterator[Run]:
+        covers = self._ignored.covers
+        return (
+            run for run in super().runs() if not covers(run.pieces[0].start, run.pieces[-1].end)
+        )
+
+    def ignores(self, run: Run, edit: Edit) -> bool:
+        return super().ignores(run, edit) or self._ignored.touches(*run.span(edit))
+
+    def can_apply(self, run: Run, edit: Edit) -> bool:
+        written = "".join(splice.text for splice in run.splices(edit) or [])
+        fits = written.encode(self.encoding, "replace").decode(self.encoding) == written
+        return fits and super().can_apply(run, edit)
+
+    def place(self, run: Run, edit: Edit) -> Place:
+        start, end = run.span(edit)
+        return Place(*self.line_and_column(start), *self.line_and_column(end))
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        line = bisect.bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def render(self, changes: Changes) -> bytes:
+        # Untouched bytes are copied, not encoded again: Big5 has two codes for some characters.
+        def size(start: int, end: int) -> int:
+            return len(self.source[start:end].encode(self.encoding))
+
+        parts, done, copied = [], 0, 0
+        at = len(self.data) - size(0, len(self.source))  # past any byte order mark
+        for run, made in self._changed_runs(changes):
+            for splice in (s for c in made if not c.comment for s in run.splices(c.edit) or []):
+                at += size(done, splice.start)
+                parts += self.data[copied:at], splice.text.encode(self.encoding)
+                copied = at = at + size(splice.start, splice.end)
+                done = splice.end
+        return b"".join([*parts, self.data[copied:]])
+
+    def _comments(self) -> Iterable[tuple[int, int]]:
+        """Where an ignore comment counts: anywhere, unless the format has comments of its own."""
+        return [(0, len(self.source))]
+
+    def _error_at(self, offset: int, problem: str) -> Exception:
+        return self._error(f"line {self.line_and_column(offset)[0]}: {problem}")
+
+    @functools.cached_property
+    def _line_starts(self) -> Sequence[int]:
+        starts = array.array("q", [0])
+        starts.extend(match.end() for match in _LINE_END.finditer(self.source))
+        return starts
+
+    @functools.cached_property
+    def _ignored(self) -> Ignored:
+        if not DIRECTIVE.search(self.source):
+            return Ignored([], [], 0)
+        found = (m for span in self._comments() for m in DIRECTIVE.finditer(self.source, *span))
+        return Ignored(found, self._line_starts, len(self.source))

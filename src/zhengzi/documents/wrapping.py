@@ -1,0 +1,113 @@
+"""Join the lines of a hard-wrapped sentence, and keep headings, items, names and verse apart."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from zhengzi.documents.runs import Escape, Piece, Run
+
+LINE = re.compile(r"[^\r\n\v\f\x85\u2028\u2029]*+(?:\r\n|.|\Z)", re.DOTALL)
+
+# Given the lines of a paragraph, whether each runs on into the next.
+Rule = Callable[[Sequence[str]], list[bool]]
+
+_MOST_LINES = 1000  # of one sentence; it bounds memory on a list without end
+_NUMERAL = "[一二三四五六七八九十百零〇\\d]{1,6}"
+ITEM = re.compile(
+    rf"[-–*+•·●○■□◆◇▪※>|#=①-⒛]|第{_NUMERAL}[章节節条條篇回](?:\s|$)|[(（]{_NUMERAL}[)）]"
+    rf"|{_NUMERAL}[、.．)）](?!\d)|[A-Za-z][.)]\s|\[\d+:\d+"
+)
+_SPEAKER = re.compile(r"\w{1,4}[:：]")
+_CLOSED = re.compile(r"[。！？!?：:][”’」』）)》\"]*$")
+_SENTENCE_END = re.compile(r"[。！？!?…]|\.$")
+_PAUSE = re.compile("[，。！？；、,;]")
+_LONG = 16  # columns: wider than a name or a line of classical verse
+
+
+def always(lines: Sequence[str]) -> list[bool]:
+    """For HTML, where a line end means nothing."""
+    return [True] * len(lines)
+
+
+def in_cue(lines: Sequence[str]) -> list[bool]:
+    """For subtitles, which have no punctuation to go by: all but a new speaker or language."""
+    return [
+        not (ITEM.match(below) or _SPEAKER.match(below) or line.isascii() or below.isascii())
+        for line, below in zip(lines, [*lines[1:], ""], strict=True)
+    ]
+
+
+def in_prose(lines: Sequence[str], by_width: bool = False) -> list[bool]:
+    """Lines run on if they lead to the end of a sentence, and are not one of a list."""
+    joins = [False] * len(lines)
+    for n in reversed(range(len(lines) - 1)):
+        line, below = lines[n], lines[n + 1]
+        has_pause, is_long = bool(_PAUSE.search(line)), _width(line) >= _LONG
+        ends = joins[n + 1] or _SENTENCE_END.search(below) or (has_pause and not by_width)
+        is_row = "\t" in line or (_SPEAKER.match(line) and _SPEAKER.match(below))
+        neighbours = [below, lines[n - 1]] if n else [below]
+        in_list = not (has_pause or is_long) and any(
+            _width(other) < _LONG and not (_PAUSE.search(other) or _SENTENCE_END.search(other))
+            for other in neighbours
+        )
+        room = 0.5 * _width(below) if has_pause or is_long else 0.8 * _width(below) - 2
+        is_heading = (by_width and _width(line) < room) or (
+            ITEM.match(line) and not (has_pause or is_long)
+        )
+        joins[n] = bool(ends) and not (is_row or in_list or is_heading or ITEM.match(below))
+    return joins
+
+
+def in_plain_text(lines: Sequence[str]) -> list[bool]:
+    """Without markup, only its width tells a heading from the first line of a sentence."""
+    return in_prose(lines, by_width=True)
+
+
+def _width(line: str) -> int:
+    return 2 * len(line) - len(line.encode("ascii", "ignore"))
+
+
+class Flow:
+    """Collects pieces into lines, and lines into runs."""
+
+    def __init__(self, rule: Rule, escape: Escape = str, label: str = "") -> None:
+        self._rule, self._escape, self._label = rule, escape, label
+        self._line: list[Piece] = []
+        self._lines: list[list[Piece]] = []
+        self._texts: list[str] = []
+        self._runs: list[Run] = []
+
+    def add(self, *pieces: Piece) -> None:
+        self._line += [piece for piece in pieces if piece.text]
+
+    def wrap(self) -> None:
+        """End a line whose sentence may go on."""
+        if text := "".join(piece.text for piece in self._line).strip():
+            self._lines.append(self._line)
+            self._texts.append(text)
+        self._line = []
+        if _CLOSED.search(text[-8:]) or len(self._lines) >= _MOST_LINES:
+            self._join()
+
+    def end(self) -> None:
+        """End a paragraph."""
+        if self._line:
+            self.wrap()
+        if self._lines:
+            self._join()
+
+    def take(self) -> Iterator[Run]:
+        """The runs that are complete."""
+        runs, self._runs = self._runs, []
+        return iter(runs)
+
+    def _join(self) -> None:
+        pieces: list[Piece] = []
+        joins = [*self._rule(self._texts)[:-1], False]
+        for line, runs_on in zip(self._lines, joins, strict=True):
+            if pieces and (pieces[-1].text[-1] + line[0].text[0]).isascii():
+                pieces.append(Piece(" ", pieces[-1].end, line[0].start, locked=True))
+            pieces += line
+            if not runs_on:
+                self._runs.append(Run(pieces, self._escape, self._label))
+                pieces = []
+        self._lines, self._texts = [], []
