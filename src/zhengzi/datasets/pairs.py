@@ -1,5 +1,6 @@
 """A labelled pair: a text as it was written, and as it should be."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from zhengzi.language.arrays import Ints
 from zhengzi.language.tokens import CLS, FIRST_HAN, SEP, Vocabulary, code_points
 
 UNREACHABLE = -1
+HAN, NOT_HAN = re.compile("[\u4e00-\u9fff]"), re.compile("[^\u4e00-\u9fff]+")
 
 Changes = dict[tuple[int, int], str]  # a span of the source, and what takes its place
 

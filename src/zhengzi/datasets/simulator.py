@@ -63,20 +63,29 @@ class Simulator:
         return noisy
 
     def slip(
-        self, ids: Ints, allowed: Bools, rate: Floats | float, rng: np.random.Generator
+        self,
+        ids: Ints,
+        allowed: Bools,
+        rate: Floats | float,
+        rng: np.random.Generator,
+        missing: float = 1.0,
+        extra: float = 1.0,
     ) -> Slips:
-        """Drop about `rate` of the `allowed` characters, and add a character after as many."""
+        """Drop about `rate` of the `allowed` characters, and add a character after as many.
+
+        `missing` and `extra` scale the two rates.
+        """
         usage, luck = self.language.usage, rng.random(len(ids))
         allowed = allowed & (ids >= FIRST_HAN)
         starts_word = self._word_id(ids, np.roll(ids, -1)) > 0
         in_word = starts_word | np.roll(starts_word, 1)
-        dropped = allowed & (luck < rate * np.where(in_word, 1.0, 0.3))
+        dropped = allowed & (luck < missing * rate * np.where(in_word, 1.0, 0.3))
         dropped &= ~np.roll(dropped, 1)
-        grown = allowed & (1 - luck < rate) & ~dropped & ~np.roll(dropped, -1)
+        grown = allowed & (1 - luck < extra * rate) & ~dropped & ~np.roll(dropped, -1)
 
         origin = np.repeat(np.arange(len(ids)), 1 + grown - dropped)
-        extra = np.diff(origin, prepend=-1) == 0
-        slipped, places = ids[origin], np.flatnonzero(extra)
+        added = np.diff(origin, prepend=-1) == 0
+        slipped, places = ids[origin], np.flatnonzero(added)
         # An extra character is a repeat, or reads on from one of its neighbours.
         places = places[rng.random(len(places)) > 0.3]
         for first in range(0, len(places), _BLOCK):
@@ -85,7 +94,7 @@ class Simulator:
             forwards = rng.random((len(at), 1)) < 0.5
             fit = np.where(forwards, usage.affinity_after(left), usage.affinity_before(right))
             slipped[at] = draw(choose_other(usage.log_frequency + fit, right), rng)
-        return Slips(slipped, origin, extra, np.roll(dropped, -1)[origin])
+        return Slips(slipped, origin, added, np.roll(dropped, -1)[origin])
 
     @cached_property
     def _rival_words(self) -> tuple[Ints, Floats]:
