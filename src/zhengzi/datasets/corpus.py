@@ -1,29 +1,45 @@
 """Clean text as memory-mapped token ids, sampled a passage at a time."""
 
+import codecs
+import gzip
 import hashlib
-import itertools
 import lzma
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from zhengzi.errors import InputError
 from zhengzi.language.arrays import Ints
-from zhengzi.language.tokens import CLS, Vocabulary
+from zhengzi.language.tokens import CLS, FIRST_HAN, Vocabulary
+from zhengzi.textfiles import decode
 
-_LINES_AT_ONCE = 20_000
+_BLOCK = 1 << 18  # characters tokenised at once; a longer line is read in parts
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    opener = lzma.open if path.suffix == ".xz" else open
-    with opener(path, "rt", encoding="utf-8-sig") as lines:
-        yield from filter(None, map(str.strip, lines))
+    """Stream the lines that are not blank, from a plain, .xz or .gz file of any size."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rb") as file:
+            head = file.read(4 * _BLOCK)
+            if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                head += file.readline()  # so as not to end inside a character
+        with opener(path, "rt", encoding=decode(head, str(path))[1]) as file:
+            lines = iter(lambda: file.readline(_BLOCK), "")
+            yield from filter(None, (line.removeprefix("\ufeff").strip() for line in lines))
+    except (UnicodeError, EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"{path}: damaged, or in more than one encoding ({error})") from error
 
 
 class Corpus:
     """The files' lines as `[CLS] ... [SEP]` segments, tokenised once into `cache`."""
 
     def __init__(self, paths: Sequence[Path], vocabulary: Vocabulary, cache: Path) -> None:
+        self._arguments = paths, vocabulary, cache
         stamps = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in paths]
         key = hashlib.sha256(repr((stamps, vocabulary.tokens)).encode()).hexdigest()[:16]
         tokens, starts = cache / f"{key}.tokens", cache / f"{key}.starts"
@@ -33,24 +49,39 @@ class Corpus:
         self.ids: Ints = np.memmap(tokens, np.int16, "r")
         self._starts: Ints = np.memmap(starts, np.int64, "r")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Corpus, self._arguments  # a worker process maps the files, and is not sent a copy
+
     def __len__(self) -> int:
         return len(self._starts) - 1
 
     def __getitem__(self, index: int) -> Ints:
-        return np.array(self.ids[self._starts[index] : self._starts[index + 1]])
+        return np.asarray(self.ids[self._starts[index] : self._starts[index + 1]])
 
     def blocks(self, size: int = 1 << 22) -> Iterator[Ints]:
         return (self.ids[first : first + size] for first in range(0, len(self.ids), size))
 
 
 def _tokenise(paths: Sequence[Path], vocabulary: Vocabulary, tokens: Path, starts: Path) -> None:
-    lines = itertools.chain.from_iterable(map(read_lines, paths))
-    partial, size = starts.with_suffix(".partial"), 0
+    partial, size, has_han = starts.with_suffix(".partial"), 0, False
     with tokens.open("wb") as token_file, partial.open("wb") as start_file:
-        while block := list(itertools.islice(lines, _LINES_AT_ONCE)):
+        for block in _blocks(line for path in paths for line in read_lines(path)):
             ids = vocabulary.stream(block)
             token_file.write(ids.tobytes())
             start_file.write((np.flatnonzero(ids == CLS) + size).astype(np.int64).tobytes())
-            size += len(ids)
+            size, has_han = size + len(ids), has_han or ids.max() >= FIRST_HAN
         start_file.write(np.int64(size).tobytes())
+    if not has_han:
+        raise InputError(f"there is no Chinese text in {', '.join(map(str, paths[:3]))}")
     partial.replace(starts)
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
+    block, size = [], 0
+    for line in lines:
+        block.append(line)
+        if (size := size + len(line)) >= _BLOCK:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block

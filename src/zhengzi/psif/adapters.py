@@ -1,9 +1,12 @@
 """Low-rank adapters over frozen weights."""
 
+from collections.abc import Mapping
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from zhengzi.language.arrays import Floats
 from zhengzi.psif.network import PSIF
 
 
@@ -35,3 +38,12 @@ def add_adapters(network: PSIF, rank: int, dtype: torch.dtype = torch.float32) -
         for name, module in list(layer.named_children()):
             if isinstance(module, nn.Linear):
                 setattr(layer, name, Adapted(module, rank, dtype))
+
+
+def merge_adapters(weights: Mapping[str, Floats]) -> dict[str, Floats]:
+    """The same network with no adapters: each one added to the matrix that it stood beside."""
+    merged = {name: weights[name] for name in weights if ".lora_" not in name}
+    for module in (name.removesuffix(".lora_up") for name in weights if name.endswith(".lora_up")):
+        update = weights[f"{module}.lora_up"] @ weights[f"{module}.lora_down"]
+        merged[f"{module}.weight"] = merged[f"{module}.weight"] + update
+    return merged

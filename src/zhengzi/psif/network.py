@@ -2,7 +2,7 @@
 
 By default it departs from the paper in its decoder: the gate's output is added to the encoder's,
 the pretrained prediction head is kept, and the typo prior and a learned bonus for the typed
-character are added to the logits. `Architecture(decoder="paper", prior=False)` is as printed.
+character are added to the logits. The `paper` preset is as printed.
 
 A row may hold several `[CLS] ... [SEP]` segments, which never see each other.
 """
@@ -59,9 +59,8 @@ class Fusion(nn.Module):
         super().__init__()
         self.shape = shape
         if shape.short:
-            channels = shape.fusion_width // len(KERNELS)
-            self.convs = nn.ModuleList(nn.Linear(k * shape.width, channels) for k in KERNELS)
-            self.norms = nn.ModuleList(nn.RMSNorm(channels, 1e-6) for _ in KERNELS)
+            self.convs = nn.ModuleList(nn.Linear(k * shape.width, shape.channels) for k in KERNELS)
+            self.norms = nn.ModuleList(nn.RMSNorm(shape.channels, 1e-6) for _ in KERNELS)
         if shape.long == "attention":
             self.query = nn.Linear(shape.sound_width, shape.fusion_width)
             self.key_value = nn.Linear(shape.width, 2 * shape.fusion_width)
@@ -114,6 +113,7 @@ class PSIF(nn.Module):
             self.output = nn.Linear(shape.width, shape.vocabulary)
         else:
             self.transform = nn.Linear(shape.width, shape.width)
+            nn.init.eye_(self.transform.weight)  # for a backbone that brings no head
             self.transform_norm = nn.LayerNorm(shape.width, 1e-12)
             self.bias = nn.Parameter(torch.zeros(shape.vocabulary))
         self.signals = nn.Linear(shape.width, len(SIGNALS))
@@ -142,10 +142,14 @@ class PSIF(nn.Module):
             hidden = self.transform_norm(F.gelu(self.transform(x)).float())
             logits = F.linear(hidden, self.chars.weight) + self.bias
         signals = self.signals(hidden).float()
-        if self.shape.prior:
-            bonus = F.pad(signals[..., KEEP, None], (0, self.prior_lifts.shape[1] - 1))
-            logits = logits.scatter_add(-1, self.prior_meant[ids], self.prior_lifts[ids] + bonus)
-        return Output(logits, signals, hidden, states)
+        return Output(self.add_prior(logits, signals, ids), signals, hidden, states)
+
+    def add_prior(self, logits: Tensor, signals: Tensor, ids: Tensor) -> Tensor:
+        """The last step, which the ONNX graph leaves out so that the prior can be swapped."""
+        if not self.shape.prior:
+            return logits
+        bonus = F.pad(signals[..., KEEP, None], (0, self.prior_lifts.shape[1] - 1))
+        return logits.scatter_add(-1, self.prior_meant[ids], self.prior_lifts[ids] + bonus)
 
     def _embed(self, ids: Tensor, sound_ids: Tensor) -> tuple[Tensor, Tensor | None]:
         """Equations 3 to 5. Only the paper's decoder learns the character block of the map."""

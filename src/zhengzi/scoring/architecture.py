@@ -1,12 +1,27 @@
 """The shape of a PSIF network. The PyTorch module and the ONNX graph are both built from it."""
 
 import dataclasses
-from typing import Literal
+from typing import Any, Literal
+
+from zhengzi.language.arrays import Ints
+from zhengzi.language.pinyin import Pinyin
 
 KERNELS = (2, 3, 4)
 SIGNALS = KEEP, EXTRA, GAP = range(3)
 """Beside its logits, each token gets a bonus for staying as typed, the log-odds that it is
 superfluous, and the log-odds that a character is missing after it."""
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {"decoder": "paper", "prior": False},
+    "long-only": {"short": False},
+    "short-only": {"long": "none"},
+    "no-cross-attention": {"long": "context"},
+    "no-gate": {"gate": False},
+    "toneless": {"sound": "toneless"},
+    "no-prior": {"prior": False},
+    "tagger": {"sound": "none", "short": False, "long": "none", "prior": False},
+}
+"""Changes to the default `Architecture`. They combine, as in `paper` with `no-gate`."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,11 +42,29 @@ class Architecture:
     decoder: Literal["residual", "paper"] = "residual"
     prior: bool = True  # add the typo prior, and the bonus for what was typed, to the logits
 
+    def __post_init__(self) -> None:
+        sizes = self.width, self.layers, self.heads, self.inner, self.sound_width
+        if min(sizes) < 1 or self.positions < 8 or self.fusion_width < len(KERNELS):
+            raise ValueError("sizes must be positive, with 8 positions or more")
+        if self.width % self.heads:
+            raise ValueError(f"a width of {self.width} does not divide into {self.heads} heads")
+        if self.sound == "none" and self.long == "attention":
+            raise ValueError('long = "attention" takes its queries from sounds, and there are none')
+
+    @property
+    def channels(self) -> int:
+        """The width of each convolution's output."""
+        return self.fusion_width // len(KERNELS)
+
     @property
     def fused_width(self) -> int:
         """The width of U in equation 13; 0 for a plain tagger."""
         long = {"attention": self.fusion_width, "context": self.width, "none": 0}[self.long]
-        return self.short * self.fusion_width + long
+        return self.short * len(KERNELS) * self.channels + long
+
+    def sounds(self, pinyin: Pinyin, ids: Ints) -> Ints:
+        """The syllable ids that this network is given beside the token `ids`."""
+        return pinyin.toneless_ids[pinyin(ids)] if self.sound == "toneless" else pinyin(ids)
 
 
 def kernel_offsets(size: int) -> range:

@@ -1,4 +1,4 @@
-"""A Hugging Face BERT checkpoint, read under this project's weight names and vocabulary."""
+"""A Hugging Face checkpoint of the BERT family, under this project's names and vocabulary."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 from safetensors import safe_open
 
+from zhengzi.errors import ModelError
 from zhengzi.language.arrays import Floats
 from zhengzi.language.tokens import UNK, Vocabulary
+from zhengzi.textfiles import read_text
+
+_FAMILY = ("bert", "electra", "ernie")  # Chinese RoBERTa, MacBERT and LERT are of type bert
 
 # BERT's Chinese vocabulary has full-width marks, and lacks curly quotes, dashes and ellipses.
 _STAND_INS = dict(zip(",!?;:()“”‘’—…", "，！？；：（）「」『』-.", strict=True))
 _STAND_INS |= {"[LATIN]": "a", "[NUMBER]": "2"}
 _UNKNOWN_PENALTY = 4.0
 
-_OUTER = {
-    "norm": ["embeddings.LayerNorm"],
+_HEAD = {
     "transform": ["cls.predictions.transform.dense"],
     "transform_norm": ["cls.predictions.transform.LayerNorm"],
 }
@@ -32,26 +35,39 @@ _INNER = {
 
 
 class Backbone(Mapping[str, Floats]):
-    """Weights are read one at a time, when asked for, so a build needs little memory."""
+    """Weights are read one at a time, when asked for, so a build needs little memory.
 
-    def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
-        self._file = folder / "model.safetensors"
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    `tensors` takes the place of the folder's model.safetensors. A checkpoint without a
+    masked-language head has no `bias` and no `transform` weights.
+    """
+
+    def __init__(
+        self, folder: Path, vocabulary: Vocabulary, tensors: Mapping[str, Floats] | None = None
+    ) -> None:
+        self._file, self._tensors = folder / "model.safetensors", tensors
+        config = _read_config(folder / "config.json")
         self.sizes: dict[str, Any] = {
             "width": config["hidden_size"],
             "layers": config["num_hidden_layers"],
             "heads": config["num_attention_heads"],
             "inner": config["intermediate_size"],
         }
-        with safe_open(self._file, "np") as file:
-            self._stored = {_plain_name(name): name for name in file.offset_keys()}
-        tokens = (folder / "vocab.txt").read_text(encoding="utf-8").split("\n")
+        if tensors is None:
+            with safe_open(self._file, "np") as file:
+                names = file.offset_keys()
+        else:
+            names = list(tensors)
+        self._stored = {_plain_name(name): name for name in names}
+        # Not `splitlines`: BERT's Chinese vocabulary has U+2028 as a token.
+        tokens = (folder / "vocab.txt").read_text(encoding="utf-8-sig").split("\n")
         index = {token: i for i, token in enumerate(tokens)}
         self._rows = np.array(
             [index.get(_STAND_INS.get(t, t), index["[UNK]"]) for t in vocabulary.tokens]
         )
-        self._unknown = (self._rows == index["[UNK]"]) & (np.arange(len(vocabulary)) != UNK)
-        modules = _OUTER | {
+        self.unknown = (self._rows == index["[UNK]"]) & (np.arange(len(vocabulary)) != UNK)
+        self._has_head = "cls.predictions.bias" in self._stored
+        modules = {"norm": ["embeddings.LayerNorm"]} | (_HEAD if self._has_head else {})
+        modules |= {
             f"layers.{n}.{ours}": [f"encoder.layer.{n}.{part}" for part in theirs]
             for n in range(self.sizes["layers"])
             for ours, theirs in _INNER.items()
@@ -63,7 +79,10 @@ class Backbone(Mapping[str, Floats]):
         }
 
     def __iter__(self) -> Iterator[str]:
-        return iter(["chars.weight", "positions.weight", "bias", *self._parts])
+        return iter(["chars.weight", "positions.weight", *["bias"] * self._has_head, *self._parts])
+
+    def __contains__(self, name: object) -> bool:
+        return name in iter(self)
 
     def __len__(self) -> int:
         return len(list(iter(self)))
@@ -73,16 +92,40 @@ class Backbone(Mapping[str, Floats]):
             return self._read("embeddings.word_embeddings.weight")[self._rows]
         if name == "bias":
             bias = self._read("cls.predictions.bias")[self._rows]
-            return bias - np.float32(_UNKNOWN_PENALTY) * self._unknown
+            return bias - np.float32(_UNKNOWN_PENALTY) * self.unknown
         if name == "positions.weight":
             first_segment = self._read("embeddings.token_type_embeddings.weight")[0]
+            if "embeddings.task_type_embeddings.weight" in self._stored:  # ERNIE 3
+                first_segment = (
+                    first_segment + self._read("embeddings.task_type_embeddings.weight")[0]
+                )
             return self._read("embeddings.position_embeddings.weight") + first_segment
         return np.concatenate([self._read(part) for part in self._parts[name]])
 
     def _read(self, name: str) -> Floats:
+        if self._tensors is not None:
+            return self._tensors[self._stored[name]]
         with safe_open(self._file, "np") as file:  # closing it gives the mapped pages back
             return file.get_tensor(self._stored[name]).astype(np.float32, copy=False)
 
 
+def _read_config(path: Path) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads(read_text(path))
+    supported = {
+        "model_type": _FAMILY,
+        "hidden_act": ("gelu",),
+        "position_embedding_type": ("absolute",),
+        "embedding_size": (config.get("hidden_size"),),
+    }
+    for key, values in supported.items():
+        if config.get(key, values[0]) not in values:
+            wanted = " or ".join(map(repr, values))
+            raise ModelError(f"{path}: {key} is {config[key]!r}, and a backbone needs {wanted}")
+    return config
+
+
 def _plain_name(name: str) -> str:
-    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
+    prefix, _, rest = name.partition(".")
+    return (
+        (rest if prefix in _FAMILY else name).replace(".gamma", ".weight").replace(".beta", ".bias")
+    )

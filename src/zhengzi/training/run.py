@@ -1,137 +1,122 @@
-"""Train a PSIF network from a recipe."""
+"""Train a PSIF network from a recipe, and export it as a model folder."""
 
-import os
-import sys
-import time
+import contextlib
+import dataclasses
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-import torch.nn.functional as F
-from accelerate import Accelerator
-from huggingface_hub import snapshot_download
-from safetensors.torch import load_file, save_file
-from torch import Tensor
 
-from zhengzi.datasets.corpus import Corpus
-from zhengzi.datasets.leakage import purge
-from zhengzi.datasets.readers import read_pairs
 from zhengzi.datasets.simulator import Simulator
-from zhengzi.language.tables import BASE_FOLDER, Language
-from zhengzi.language.typos import TypoModel
-from zhengzi.psif.adapters import add_adapters
-from zhengzi.psif.network import PSIF, Output
-from zhengzi.scoring.architecture import EXTRA, GAP, Architecture
-from zhengzi.scoring.backbone import Backbone
-from zhengzi.training.batches import IGNORED, Batches
-from zhengzi.training.recipe import Recipe, expand
+from zhengzi.evaluation.metrics import Score
+from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.psif.export import check_parity, export
+from zhengzi.psif.losses import IGNORED, surprise
+from zhengzi.psif.network import PSIF
+from zhengzi.psif.origin import Origin, is_pretrained
+from zhengzi.scoring.folder import RANKER_FILE, Description
+from zhengzi.training.batches import Batch, Batches
+from zhengzi.training.building import build_network, build_objective, find_origin
+from zhengzi.training.hardware import Hardware
+from zhengzi.training.loop import Task, fit
+from zhengzi.training.material import TYPING_FILE, Material
+from zhengzi.training.recipe import Recipe
+from zhengzi.training.reporting import say
+from zhengzi.training.workspace import claim, whole
 
-_WARM_UP_STEPS = 100
-_CHECKPOINT_SECONDS = 120
+MODEL_FOLDER, _CORPUS_FOLDER = "model", "corpus"
+_PARITY_ROWS = 8
 
 
-def likelihood(output: Output, target: Tensor, extra: Tensor, gap_after: Tensor) -> Tensor:
-    """Equation 16, and the same for the two kinds of slip."""
-    characters = F.cross_entropy(
-        output.logits.flatten(0, 1), target.flatten(), ignore_index=IGNORED
+def train(recipe: Recipe, out: Path) -> Path:
+    """Run or resume `recipe` in the folder `out`. Return the model folder that it makes there."""
+    hardware, model = Hardware(recipe), out / MODEL_FOLDER
+    accelerator = hardware.accelerator
+    held = claim(out, recipe.identity(), [_CORPUS_FOLDER])
+    with held if accelerator.is_main_process else contextlib.nullcontext():
+        accelerator.wait_for_everyone()
+        if model.exists():
+            say(f"{out} is finished already")
+        else:
+            _run(recipe, out, hardware)
+    return model
+
+
+def _run(recipe: Recipe, out: Path, hardware: Hardware) -> None:
+    with hardware.accelerator.main_process_first():  # it fills the caches, and the others read them
+        material = Material.load(recipe, out / _CORPUS_FOLDER)
+        origin, shape = find_origin(recipe, material)
+    simulator, weights = (
+        Simulator(material.language, material.typos),
+        [t.weight for t in recipe.text],
     )
-    slips = torch.stack([extra, gap_after], -1).float()
-    return characters + 2 * F.binary_cross_entropy_with_logits(
-        output.signals[..., [EXTRA, GAP]], slips
-    )
-
-
-def train(recipe: Recipe, out: Path) -> None:
-    accelerator = Accelerator(cpu=not torch.cuda.is_available(), mixed_precision="bf16")
+    batches = Batches(simulator, material.corpora, weights, material.pairs, shape, recipe.rows)
     torch.manual_seed(recipe.seed)
-    language, typos = Language.load(), TypoModel.load(BASE_FOLDER / "typos" / "typing.npz")
-    files = ["config.json", "vocab.txt", "model.safetensors"]
-    folder = snapshot_download(recipe.backbone, revision=recipe.revision, allow_patterns=files)
-    backbone = Backbone(Path(folder), language.vocabulary)
-    shape = Architecture(
-        len(language.vocabulary),
-        len(language.pinyin.syllables),
-        **backbone.sizes | recipe.architecture,
+    network = build_network(recipe, origin, shape, material, batches, hardware)
+    dev = batches.as_written(material.dev) if material.dev else None
+    task = Task(
+        build_objective(recipe, network, material),
+        _Staged(recipe, batches),
+        lambda name: is_pretrained(name.removeprefix("network.")),
+        (lambda: _develop(network, dev, hardware)) if dev else None,
     )
-    network = PSIF(shape, typos.prior(language))
-    weights = {name: torch.tensor(weight) for name, weight in backbone.items()}
-    weights["positions.weight"] = weights["positions.weight"][: shape.positions]
-    network.load_state_dict(weights, strict=False)
-    del weights
-    add_adapters(network, recipe.rank, torch.bfloat16)
+    learned = sum(p.numel() for p in network.parameters() if p.requires_grad)
+    total = sum(p.numel() for p in network.parameters())
+    say(f"training {learned:,} of {total:,} parameters on {hardware}")
+    fit(task, recipe, hardware, out)
 
-    with accelerator.main_process_first():
-        corpora = [
-            Corpus(expand(t.files), language.vocabulary, out / "corpus") for t in recipe.text
-        ]
-    tests = [pair for path in expand(recipe.purge) for pair in read_pairs(path)]
-    pairs = purge([pair for path in expand(recipe.pairs) for pair in read_pairs(path)], tests)
-    # The simulator draws passages, so a text's weight is divided by its passages' length.
-    shares = [t.weight * len(c) / len(c.ids) for t, c in zip(recipe.text, corpora, strict=True)]
-    batches = Batches(
-        Simulator(language, typos), corpora, shares, pairs, (recipe.rows, shape.positions)
-    )
-    accelerator.print(f"{len(pairs)} pairs after purging")
-
-    learned = {name: p for name, p in network.named_parameters() if p.requires_grad}
-    # Pretrained norms and biases need far smaller steps than adapters and new modules.
-    gentle = {name for name in learned if name in set(backbone)}
-    peaks = recipe.learning_rate, recipe.learning_rate / 4
-    optimizer = torch.optim.AdamW(
-        [
-            {"params": [p for name, p in learned.items() if name not in gentle]},
-            {"params": [p for name, p in learned.items() if name in gentle], "weight_decay": 0},
-        ],
-        betas=(0.9, 0.98),
-        fused=True,
-    )
-    checkpoint, step, spent = out / "checkpoint.safetensors", 0, 0.0
-    if checkpoint.exists():
-        saved = load_file(checkpoint)
-        step, spent = int(saved["step"]), float(saved["spent"])
-        for name, p in learned.items():
-            p.data.copy_(saved[name])
-            optimizer.state[p] = {
-                k: saved[f"{name}/{k}"] for k in ("step", "exp_avg", "exp_avg_sq")
-            }
-    model = accelerator.prepare(network)
-
-    started, saved_at, losses = time.monotonic() - spent, spent, []
-    while True:
-        clock = torch.tensor(time.monotonic() - started, device=accelerator.device)
-        spent = float(accelerator.reduce(clock, "mean"))
-        done = spent / (60 * recipe.minutes)
-        if done >= 1 or spent - saved_at > _CHECKPOINT_SECONDS:
-            if accelerator.is_main_process:
-                state = {"step": torch.tensor(step), "spent": torch.tensor(spent)}
-                for name, p in learned.items():
-                    state[name] = p.detach()
-                    state |= {f"{name}/{k}": v for k, v in optimizer.state[p].items()}
-                save_file(state, out / "checkpoint.partial")
-                os.replace(out / "checkpoint.partial", checkpoint)
-                print(f"{spent / 60:.1f} min, step {step}, loss {np.mean(losses):.4f}", flush=True)
-            saved_at, losses = spent, []
-        if done >= 1:
-            return
-        for group, peak in zip(optimizer.param_groups, peaks, strict=True):
-            group["lr"] = peak * min((step + 1) / _WARM_UP_STEPS, 1, (1 - done) / 0.7 + 0.02)
-        noise = recipe.final_noise if done > 1 - recipe.anneal else recipe.noise
-        rng = np.random.default_rng([recipe.seed, step, accelerator.process_index])
-        ids, sounds, *labels = (
-            torch.tensor(x, device=accelerator.device) for x in batches(noise, rng)
+    if hardware.accelerator.is_main_process:
+        with whole(out / MODEL_FOLDER) as folder:
+            export(folder, network, origin, _describe(recipe, origin, network), material.tables)
+            if recipe.typos:
+                shutil.copyfile(recipe.typos[0], folder / TYPING_FILE)
+            if recipe.start and (material.tables / RANKER_FILE).exists() and _keeps_ranker(recipe):
+                shutil.copyfile(material.tables / RANKER_FILE, folder / RANKER_FILE)
+            batch = batches(recipe.stages[-1], np.random.default_rng(recipe.seed))
+            with hardware.autocast():
+                parity = check_parity(folder, network, *(x[:_PARITY_ROWS] for x in batch[:2]))
+        say(
+            f"int8 agrees with PyTorch at {parity.agreement:.1%} of {parity.positions} positions; "
+            f"its logits are off by {parity.error:.1%}"
         )
-        loss = likelihood(model(ids, sounds), *labels)
-        optimizer.zero_grad()
-        accelerator.backward(loss)
-        torch.nn.utils.clip_grad_norm_(learned.values(), 1.0)
-        optimizer.step()
-        losses.append(loss.item())
-        step += 1
-        if step < 30:
-            accelerator.print(
-                step, round(spent, 1), losses[-1], float((ids > 0).float().mean()), flush=True
-            )
 
 
-if __name__ == "__main__":
-    train(Recipe.load(Path(sys.argv[1])), Path(sys.argv[2]))
+@dataclasses.dataclass(frozen=True)
+class _Staged:
+    """The recipe's batches, as a source that can be sent to worker processes."""
+
+    recipe: Recipe
+    batches: Batches
+
+    def __call__(self, done: float, rng: np.random.Generator) -> Batch:
+        return self.batches(self.recipe.noise_at(done), rng)
+
+
+def _develop(network: PSIF, dev: Sequence[Batch], hardware: Hardware) -> dict[str, float]:
+    """The loss for a character, and the character-level correction F1 of one plain pass."""
+    totals = torch.zeros(5, device=hardware.device)
+    for batch in dev:
+        ids, sounds, target = hardware.tensors(batch[:3])
+        logits, counted = network(ids, sounds).logits, target != IGNORED
+        best = logits[..., FIRST_HAN:].argmax(-1) + FIRST_HAN
+        changed, faulty = counted & (best != ids), counted & (target != ids)
+        counts = counted, changed & (best == target), changed, faulty
+        totals += torch.stack(
+            [surprise(logits, target) * counted.sum(), *(c.sum() for c in counts)]
+        )
+    loss, characters, right, changes, errors = totals.tolist()
+    return {"loss": loss / max(characters, 1), "f1": Score.of(right, changes, errors).f1}
+
+
+def _describe(recipe: Recipe, origin: Origin, network: PSIF) -> Description:
+    """A trained model's decoding is inherited. A new one rescores if it has learned from masks."""
+    learned = {} if recipe.start else {"rescore": any(noise.masks for noise in recipe.stages)}
+    decoding = dataclasses.replace(origin.description.decoding, **learned | recipe.decoding)
+    return dataclasses.replace(origin.description, architecture=network.shape, decoding=decoding)
+
+
+def _keeps_ranker(recipe: Recipe) -> bool:
+    """A ranker weighs what rescoring finds, so it is of no use once that is switched off."""
+    return recipe.decoding.get("rescore", True)

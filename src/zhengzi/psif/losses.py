@@ -1,0 +1,76 @@
+"""What a PSIF network minimises. An objective is a module that maps a batch to a loss."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from zhengzi.psif.network import PSIF, Output
+from zhengzi.scoring.architecture import EXTRA, GAP
+
+IGNORED = -100  # the target of a token that has no Han character to predict
+_SLIP_WEIGHT = 2.0
+_STATE_WEIGHT = 0.5
+_TAPS = 3  # encoder layers whose states a student imitates
+
+
+def mean_where(values: Tensor, counted: Tensor) -> Tensor:
+    """The mean of the counted values, and 0 if there are none."""
+    return (values * counted).sum() / counted.sum().clamp(min=1)
+
+
+def surprise(logits: Tensor, target: Tensor) -> Tensor:
+    """Equation 16, as a mean over the characters that have a target."""
+    losses = F.cross_entropy(
+        logits.flatten(0, -2), target.flatten(), ignore_index=IGNORED, reduction="none"
+    )
+    return mean_where(losses, target.flatten() != IGNORED)
+
+
+def divergence(logits: Tensor, wanted: Tensor, temperature: float) -> Tensor:
+    """For each position, KL(wanted || logits) at a temperature, times its square."""
+    logs, wanted_logs = ((x.float() / temperature).log_softmax(-1) for x in (logits, wanted))
+    return temperature**2 * (wanted_logs.exp() * (wanted_logs - logs)).sum(-1)
+
+
+class Likelihood(nn.Module):
+    """Equation 16 and, with `slips`, the same for extra and missing characters."""
+
+    def __init__(self, network: PSIF, slips: bool) -> None:
+        super().__init__()
+        # A weight of 0 still gives every parameter a gradient, which processes wait for.
+        self.network, self.slip_weight = network, _SLIP_WEIGHT * slips
+
+    def forward(self, ids: Tensor, sounds: Tensor, *labels: Tensor) -> Tensor:
+        return self.of(self.network(ids, sounds), *labels)
+
+    def of(self, output: Output, target: Tensor, extra: Tensor, gap_after: Tensor) -> Tensor:
+        slips = F.binary_cross_entropy_with_logits(
+            output.signals[..., [EXTRA, GAP]], torch.stack([extra, gap_after], -1).float()
+        )
+        return surprise(output.logits, target) + self.slip_weight * slips
+
+
+class Imitation(Likelihood):
+    """The likelihood, plus the distance from a teacher's answers and from its encoder's states."""
+
+    def __init__(self, network: PSIF, slips: bool, teacher: PSIF, temperature: float) -> None:
+        super().__init__(network, slips)
+        self.teacher, self.temperature = teacher.requires_grad_(False), temperature
+        widths = network.shape.width, teacher.shape.width
+        self.bridges = nn.ModuleList(nn.Linear(*widths) for _ in range(_TAPS))
+
+    def forward(self, ids: Tensor, sounds: Tensor, *labels: Tensor) -> Tensor:
+        with torch.no_grad():
+            wanted = self.teacher(ids, sounds)
+        output, counted = self.network(ids, sounds), labels[0] != IGNORED
+        answers = divergence(output.logits, wanted.logits, self.temperature)
+        states = sum(
+            (bridge(mine).float() - theirs).square().mean(-1)
+            for bridge, mine, theirs in zip(self.bridges, _taps(output), _taps(wanted), strict=True)
+        )
+        return self.of(output, *labels) + mean_where(answers + _STATE_WEIGHT * states, counted)
+
+
+def _taps(output: Output) -> list[Tensor]:
+    """States at even steps through the encoder, ending with its last."""
+    return [output.states[(len(output.states) * k - 1) // _TAPS] for k in range(1, _TAPS + 1)]

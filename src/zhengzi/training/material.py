@@ -1,0 +1,85 @@
+"""What a recipe learns from: its tables, its text, and its pairs with the tests taken out."""
+
+import dataclasses
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from zhengzi.datasets.cleaning import clean_pairs
+from zhengzi.datasets.corpus import Corpus
+from zhengzi.datasets.leakage import purge, purge_sources
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.readers import read_pairs
+from zhengzi.errors import InputError
+from zhengzi.language.arrays import read_arrays, write_arrays
+from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
+from zhengzi.language.typos import Prior, TypoModel
+from zhengzi.scoring.cache import cached
+from zhengzi.scoring.folder import TYPOS_FOLDER
+from zhengzi.scoring.locating import digest, locate
+from zhengzi.training.recipe import Recipe
+from zhengzi.training.reporting import say
+
+TYPING_FILE = Path(TYPOS_FOLDER, "typing.npz")
+
+
+@dataclasses.dataclass(frozen=True)
+class Material:
+    tables: Path  # the model folder that `language` is from
+    language: Language
+    typos: TypoModel
+    prior: Prior
+    corpora: list[Corpus]
+    pairs: list[Pair]
+    dev: list[Pair]
+
+    @classmethod
+    def load(cls, recipe: Recipe, cache: Path) -> Self:
+        tables = locate(recipe.start or recipe.tables)
+        language = Language.load(tables)
+        dev = spelling_pairs(recipe.dev)
+        pairs = training_pairs(recipe, dev)
+        corpora = [Corpus(text.files, language.vocabulary, cache) for text in recipe.text]
+        if corpora:
+            say(f"{sum(len(corpus.ids) for corpus in corpora):,} tokens of text")
+        file = recipe.typos[0] if recipe.typos else tables / TYPING_FILE
+        typos = _load_typos(file, language)
+
+        def build(out: Path) -> None:
+            write_arrays(out / "prior.npz", vars(typos.prior(language)))
+
+        key = digest(digest(tables / LANGUAGE_FILE, tables / USAGE_FILE), file)
+        prior = Prior(**read_arrays(cached(f"prior-{key}", build) / "prior.npz"))
+        return cls(tables, language, typos, prior, corpora, pairs, dev)
+
+
+def spelling_pairs(paths: Sequence[Path]) -> list[Pair]:
+    """The pairs whose sides have one length, which are those that a network can learn from."""
+    pairs = [p for path in paths for p in read_pairs(path) if p.same_length and p.source.strip()]
+    if paths and not pairs:
+        raise InputError(f"{paths[0]}: no pair has a source and a target of one length")
+    return pairs
+
+
+def training_pairs(recipe: Recipe, dev: Sequence[Pair] = ()) -> list[Pair]:
+    if not recipe.pairs:
+        return []
+    read = spelling_pairs(recipe.pairs)
+    tests = [pair for path in recipe.purge for pair in read_pairs(path)]
+    remove = purge_sources if recipe.purge_by == "source" else purge
+    kept = remove(clean_pairs(read)[0] if recipe.clean else read, [*tests, *dev])
+    say(f"{len(kept):,} of {len(read):,} pairs are left after cleaning and purging")
+    if not kept:
+        raise InputError("no pair is left to learn from: each is dirty, or is in dev or purge")
+    return kept
+
+
+def _load_typos(path: Path, language: Language) -> TypoModel:
+    try:
+        typos = TypoModel.load(path)
+    except (ValueError, TypeError, EOFError, zipfile.BadZipFile):
+        raise InputError(f"{path} is not a typo model") from None
+    if len(typos.proneness) != len(language.vocabulary):
+        raise InputError(f"{path} was fitted with another vocabulary")
+    return typos

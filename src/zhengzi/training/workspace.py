@@ -1,0 +1,91 @@
+"""The folder of a run: it belongs to one recipe, and to one process at a time."""
+
+import contextlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import filelock
+
+from zhengzi.errors import InputError, ZhengziError
+from zhengzi.training.settings import Table
+
+FORMAT = 1
+_RUN_FILE, _LOCK_FILE, _SCRATCH = "run.json", ".zhengzi-lock", ".zhengzi-partial"
+
+
+@contextlib.contextmanager
+def claim(folder: Path, identity: Table, leftovers: Sequence[str] = ()) -> Iterator[None]:
+    """Hold `folder`, which must be new, empty, or left by a run with the same `identity`.
+
+    `leftovers` are what the run writes there before its first checkpoint.
+    """
+    marker, mine = folder / _RUN_FILE, {"format": FORMAT} | identity
+    if not marker.is_file():
+        require_empty(folder)
+    elif (theirs := _read_marker(marker)) != mine:
+        keys = ", ".join(k for k in sorted({*mine, *theirs}) if mine.get(k) != theirs.get(k))
+        raise InputError(
+            f"{folder} holds another run (it differs in {keys}): move it, or choose another"
+        )
+    is_new, lock = not folder.exists(), filelock.FileLock(folder / _LOCK_FILE, timeout=0)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with lock:
+            write_json(marker, mine)
+            yield
+    except filelock.Timeout:
+        raise InputError(f"{folder} is in use by a run that is still going") from None
+    except ZhengziError:
+        # Where nothing was learned, the folder is left free for the mended recipe.
+        if not any(folder.rglob("*.safetensors")):
+            for name in _RUN_FILE, _LOCK_FILE, *leftovers:
+                _remove(folder / name)
+            if is_new and not any(folder.iterdir()):
+                folder.rmdir()
+        raise
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (
+        not folder.is_dir() or {path.name for path in folder.iterdir()} - {_LOCK_FILE, _SCRATCH}
+    ):
+        raise InputError(f"{folder} is there already, and is not an empty folder: choose a new one")
+
+
+@contextlib.contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """A place to write a file or a folder, which becomes `path` only when it is complete."""
+    scratch = path.parent / _SCRATCH / path.name
+    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
+    scratch.mkdir(parents=True)
+    partial = scratch / path.name
+    yield partial
+    for file in filter(Path.is_file, scratch.rglob("*")):
+        with file.open("rb+") as written:
+            os.fsync(written.fileno())
+    partial.replace(path)
+    scratch.rmdir()
+    with contextlib.suppress(OSError):
+        scratch.parent.rmdir()
+
+
+def write_json(path: Path, value: object) -> None:
+    with whole(path) as partial:
+        partial.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _read_marker(path: Path) -> Table:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError):
+        raise InputError(f"{path} was not written by a training run: choose a new folder") from None

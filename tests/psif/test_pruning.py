@@ -1,0 +1,47 @@
+import dataclasses
+
+import pytest
+import torch
+
+from tests.tiny import COMBINATIONS, SENTENCES
+from zhengzi.psif.losses import surprise
+from zhengzi.psif.network import PSIF
+from zhengzi.psif.pruning import importance, prune
+
+pytest_plugins = ["tests.tiny"]
+
+
+def pruned(tiny, network, **sizes):
+    ids, sounds = (torch.tensor(x[None]) for x in tiny.inputs(network.shape, SENTENCES[:2]))
+    costs = importance(network, [surprise(network(ids, sounds).logits, ids.roll(1))])
+    small = PSIF(dataclasses.replace(network.shape, **sizes), tiny.prior)
+    small.load_state_dict(prune(network, small.shape, costs))
+    return small, small(ids, sounds).logits, network(ids, sounds).logits
+
+
+@pytest.mark.parametrize("presets", COMBINATIONS, ids="+".join)
+def test_every_preset_can_be_halved_and_keeps_its_last_layer(tiny, presets):
+    network = tiny.network(*presets)
+    small, logits, before = pruned(tiny, network, width=16, heads=2, inner=24, layers=1)
+    assert logits.shape == before.shape
+    assert torch.isin(small.layers[0].up.weight, network.layers[1].up.weight).all()
+
+
+def test_dead_neurons_go_first_and_are_not_missed(tiny):
+    network = tiny.network()
+    for n, layer in enumerate(network.layers):
+        layer.down.weight.data[:, n::2] = 0
+    _, logits, before = pruned(tiny, network, inner=24)
+    torch.testing.assert_close(logits, before, atol=1e-4, rtol=1e-4)
+
+
+def test_dead_heads_and_channels_go_first(tiny):
+    network = tiny.network()
+    for layer in network.layers:
+        layer.out.weight.data[:, :16] = 0
+        layer.norm1.weight.data[1::2] = layer.norm2.weight.data[1::2] = 0
+    small, *_ = pruned(tiny, network, width=16, heads=2)
+    assert torch.equal(small.chars.weight, network.chars.weight[:, ::2])
+    wanted = network.layers[0].qkv.weight.view(3, 32, 32)[:, 16:, ::2]
+    assert torch.equal(small.layers[0].qkv.weight, wanted.flatten(0, 1))
+    assert torch.equal(small.fusion.convs[1].weight, network.fusion.convs[1].weight[:, ::2])
