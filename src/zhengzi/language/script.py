@@ -51,25 +51,21 @@ class Shadow:
     def restore(self, edits: Sequence[Edit]) -> Iterator[Edit]:
         """Edits of `text` as edits of `source`, less those that only change script or region."""
         for n, edit in enumerate(edits):
+            # With nothing to show its script, 看著 may be Traditional.
             if self.text is self.source and (edit.original != "著" or self.lean(edit.start) < 0):
                 yield edit
                 continue
             before = self._context(edits[max(0, n - 2) : n], edit.start - _CONTEXT, edit.start)
             after = self._context(edits[n + 1 : n + 3], edit.end, edit.end + _CONTEXT)
             original = self.source[edit.start : edit.end]
-            best, *others = (
-                Alternative(self._write(edit.start, edit.end, word, before, after), confidence)
-                if not self._is_usage(edit, word, before, after)
-                else Alternative(original, confidence)
-                for word, confidence in [
-                    (edit.replacement, edit.confidence),
-                    *map(dataclasses.astuple, edit.alternatives),
-                ]
-            )
-            if best.replacement != original:
-                rest = tuple(other for other in others if other.replacement != original)
+            if (best := self._restore(edit, edit.replacement, before, after)) != original:
+                others = tuple(
+                    Alternative(word, other.confidence)
+                    for other in edit.alternatives
+                    if (word := self._restore(edit, other.replacement, before, after)) != original
+                )
                 yield dataclasses.replace(
-                    edit, original=original, replacement=best.replacement, alternatives=rest
+                    edit, original=original, replacement=best, alternatives=others
                 )
 
     def spell(self, start: int, end: int, word: str) -> str:
@@ -93,14 +89,14 @@ class Shadow:
         inside = (e for e in edits if start <= e.start and e.end <= end and e.confidence >= 0.5)
         return apply_edits(self.text[start:end], (edit.shifted(-start) for edit in inside))
 
-    def _is_usage(self, edit: Edit, word: str, before: str, after: str) -> bool:
-        """Whether `word` is only the mainland's way to write what stands there."""
+    def _restore(self, edit: Edit, word: str, before: str, after: str) -> str:
+        """`word` in the script of the edit's place, or the original where that is as right."""
         original = self.source[edit.start : edit.end]
-        if word and original in set(_PRONOUNS):
-            return True
-        return self.lean(edit.start) >= 0 and (
-            _mainland(before + edit.original + after) == _mainland(before + word + after)
-        )
+        old, new = before + edit.original + after, before + word + after
+        is_pronoun = bool(word) and original in set(_PRONOUNS)
+        if is_pronoun or (self.lean(edit.start) >= 0 and _is_regional(old, new)):
+            return original
+        return self._write(edit.start, edit.end, word, before, after)
 
     def _write(self, start: int, end: int, simple: str, before: str, after: str) -> str:
         written = simple
@@ -159,12 +155,16 @@ def _convert(config: str, text: str) -> str:
     return _HAN_RUN.sub(convert, text)
 
 
-def _mainland(text: str) -> str:
-    """One spelling for all the regional spellings of a Simplified text."""
-    text = _HAN_RUN.sub(lambda run: _opencc("tw2sp")(_convert("s2tw", run[0])), text)
+def _is_regional(old: str, new: str) -> bool:
+    """Whether two Simplified texts differ only in that `new` has the mainland's word."""
     for regional, mainland in _REGIONAL.items():
-        text = text.replace(regional, mainland)
-    return text
+        if old.count(regional) > new.count(regional):
+            old, new = old.replace(regional, mainland), new.replace(regional, mainland)
+    return _in_mainland_words(old) == _in_mainland_words(new)
+
+
+def _in_mainland_words(text: str) -> str:
+    return _HAN_RUN.sub(lambda run: _opencc("tw2sp")(_opencc("s2tw")(run[0])), text)
 
 
 def _is_traditional(char: str) -> bool:

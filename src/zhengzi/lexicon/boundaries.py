@@ -5,7 +5,7 @@ import re
 from zhengzi.lexicon.segmenter import Reading, cut, surprise
 
 _LATIN_JOINT = re.compile("[0-9A-Za-z\xc0-\u024f_]{2}")
-_RAREST = 12.0  # a listed word is no more surprising than this: its owner expects it
+_RAREST = 10.0  # a listed word is no more surprising than this: its owner expects it
 _TYPO = 3.0  # minus the log of the chance that it is written wrongly
 
 

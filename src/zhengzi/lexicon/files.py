@@ -17,7 +17,7 @@ _EDGES = "".join(sorted({*_SEPARATORS, '"', "\u3000", "\xa0", "\u200b", "\ufeff"
 _BETWEEN_WORDS = re.compile(r"[\t,;|，；、]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff]{2})")
 _FREQUENCY = re.compile(r"(?<=[\u3400-\u9fff])\s+\d+(\s+[a-z]+)?$")  # and jieba's part of speech
 _WORD_HEADER = re.compile(
-    r"(保护|保護|专有|專有)?([词詞][语語条條]?|名[词詞]|[术術][语語])|(word|term)s?"
+    r"(保[护護])?[词詞][语語条條]?|[专專]有名[词詞]|[术術][语語]|(word|term)s?"
 )
 _PAIR_HEADER = re.compile(
     r"([错錯][误誤别別]?|原|[变變][体體]|查找|替[换換]前|wrong|incorrect|error|typo|source|from|old|variant)"
@@ -36,7 +36,9 @@ def read_words(path: str | os.PathLike[str]) -> list[str]:
         [_FREQUENCY.sub("", cell.strip(_EDGES)) for cell in _BETWEEN_WORDS.split(line)]
         for line in _lines(Path(path)).values()
     ]
-    if header := _header([row[0] for row in rows], _WORD_HEADER):
+    header = _header([row[0] for row in rows], _WORD_HEADER)
+    # Further down a plain list, a header's name is just a word, and what is above it is no title.
+    if header == 1 or (header and len(rows[header - 1]) > 1):
         rows = [row[:1] for row in rows[header:]]  # a table's other columns are notes
     words = (word for row in rows for word in row if word and not word.isdecimal())
     return list(dict.fromkeys(words))
