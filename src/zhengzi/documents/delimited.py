@@ -46,12 +46,16 @@ class Csv(TextDocument):
                 if choice.has(row, column) and not self.source.startswith("=", start):
                     yield from plain_runs(self.source, start, end, quoted if is_quoted else bare)
 
-    def _regularity(self, separator: str) -> tuple[int, int]:
-        """How many chosen columns `separator` finds, and how many rows it splits alike."""
+    def _regularity(self, separator: str) -> tuple[int, bool, int]:
+        """How well `separator` finds the chosen columns, and splits the rows alike."""
         top = self._top(separator)
-        widths = collections.Counter(len(row) for row in top if len(row) > 1)
         choice = columns.choose(top, self.columns)
-        return len(choice.found), max(widths.values(), default=0)
+        widths = collections.Counter(len(row) for row in top)
+        if choice.skip:  # there is a header to go by
+            width = len(top[choice.skip - 1])
+        else:
+            width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
+        return len(choice.found), width > 1, widths[width]
 
     def _top(self, separator: str) -> list[dict[int, str]]:
         rows = itertools.islice(self._rows(separator, strict=False), columns.HEADER_WITHIN)

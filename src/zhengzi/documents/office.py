@@ -38,7 +38,7 @@ class Link(NamedTuple):
 
 class Package:
     def __init__(self, name: str, data: bytes) -> None:
-        self.name = name
+        self.name, self._data = name, data
         self._parts: dict[str, Element] = {}
         self._xml_size = 0
         if data.startswith(_OLE):
@@ -112,6 +112,8 @@ class Package:
         raise ValueError(f"it has no {root}")
 
     def write(self, changed: set[str]) -> bytes:
+        if not changed:
+            return self._data
         if self.links("", "origin"):
             raise InputError(
                 f"{self.name}: is digitally signed, and a fix would void the signature"

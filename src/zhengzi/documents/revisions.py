@@ -31,12 +31,9 @@ class Reviser:
         used = (e.get(f"{w}id", "") for part in [*stories, *comments] for e in package[part].iter())
         taken = {int(number) for number in used if number and number.isdecimal()}
         self._ids = (str(number) for number in itertools.count(1) if number not in taken)
-        self._said = {
-            "".join(text.text or "" for text in comment.iter(f"{w}t"))
-            for part in comments
-            for comment in package[part]
-            if comment.get(f"{w}author") == AUTHOR
-        }
+        earlier = [c for part in comments for c in package[part] if c.get(f"{w}author") == AUTHOR]
+        self._earlier_ids = {comment.get(f"{w}id") for comment in earlier}
+        self._earlier_gists = {_gist("".join(comment.itertext())) for comment in earlier}
 
     def replace(self, node: Element, start: int, end: int, text: str) -> None:
         w = self._w
@@ -56,15 +53,18 @@ class Reviser:
             self._outside_insertion(last).addnext(insertion)
         if end == start:
             _parent(old).remove(old)
-        self._drop_if_empty(node)
 
     def comment(
         self, first: Element, start: int, last: Element, end: int, text: str, label: str
     ) -> None:
+        """Add a comment, unless an earlier run over this file has."""
         w, anchor = self._w, self._anchor_in_body(first)
-        if anchor is not None:
-            text = f"{label.capitalize()}: {text}"
-        if text in self._said:  # by an earlier run over this file
+        if anchor is None:
+            near = _parent(first).getprevious() if start < end else _parent(first).getnext()
+            at_edge = start == (0 if start < end else len(first.text or ""))
+            if at_edge and near is not None and near.get(f"{w}id") in self._earlier_ids:
+                return
+        elif _gist(text := f"{label.capitalize()}: {text}") in self._earlier_gists:
             return
         number = next(self._ids)
         opening, closing, mark = (
@@ -87,6 +87,16 @@ class Reviser:
         set_text(etree.SubElement(etree.SubElement(paragraph, f"{w}r"), f"{w}t"), text)
         self._comments.append(comment)
 
+    def tidy(self, paragraph: Element) -> None:
+        """Remove the empty runs that cutting has left."""
+        w = self._w
+        for run in list(paragraph.iter(f"{w}r")):
+            for empty in [text for text in run.iterchildren(f"{w}t") if not text.text]:
+                if next(run.iterancestors(f"{w}p")) is paragraph:  # and not in a text box of it
+                    run.remove(empty)
+            if all(child.tag == f"{w}rPr" for child in run):
+                _parent(run).remove(run)
+
     def _anchor_in_body(self, node: Element) -> Element | None:
         """Comments show only in the body. For a node elsewhere, the nearest thing that is there."""
         w, ancestors = self._w, list(node.iterancestors())
@@ -106,12 +116,6 @@ class Reviser:
         rest.extend(list(node.itersiblings()))
         run.addnext(rest)
         return rest
-
-    def _drop_if_empty(self, node: Element) -> None:
-        """Remove the runs without content that cutting left after the node's."""
-        for run in list(itertools.islice(_parent(node).itersiblings(), 3)):
-            if run.tag == f"{self._w}r" and all(child.tag == f"{self._w}rPr" for child in run):
-                _parent(run).remove(run)
 
     def _outside_insertion(self, element: Element) -> Element:
         """What an insertion may follow. Insertions do not nest, so someone else's is split."""
@@ -165,6 +169,11 @@ class Reviser:
         etree.SubElement(package[_TYPES], override, PartName=f"/{part}", ContentType=_COMMENTS_TYPE)
         self.changed |= {part, links, _TYPES}
         return package[part]
+
+
+def _gist(comment: str) -> str:
+    """What stays the same when its confidence and context change."""
+    return comment.partition(" (")[0]
 
 
 def _parent(element: Element) -> Element:

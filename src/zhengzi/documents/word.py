@@ -72,7 +72,8 @@ class Word(Document):
         reviser = Reviser(self._package, self._main, list(self._parts))
         for run, made in list(self._changed_runs(changes)):
             part, paragraph = cast(_Paragraph, run.origin)
-            reviser.changed.add(part)
+            if not all(change.comment for change in made):
+                reviser.changed.add(part)
             if (twin := self._twins.get(paragraph)) is not None:
                 self._revise_paragraph(reviser, twin, run, [c for c in made if not c.comment])
             self._revise_paragraph(reviser, paragraph, run, made)
@@ -91,6 +92,7 @@ class Word(Document):
             for splice in reversed(cast(list[Splice], run.splices(edit))):
                 n, at = element_at(splice.start)
                 reviser.replace(nodes[n], at, at + splice.end - splice.start, splice.text)
+        reviser.tidy(paragraph)
 
     @functools.cached_property
     def _twins(self) -> dict[Element, Element]:

@@ -41,7 +41,8 @@ def in_prose(lines: Sequence[str], by_width: bool = False) -> list[bool]:
     joins = [False] * len(lines)
     for n in reversed(range(len(lines) - 1)):
         line, below = lines[n], lines[n + 1]
-        has_pause, is_long = bool(_PAUSE.search(line)), _width(line) >= _LONG
+        item = ITEM.match(line)
+        has_pause, is_long = _PAUSE.search(line, item.end() if item else 0), _width(line) >= _LONG
         ends = joins[n + 1] or _SENTENCE_END.search(below) or (has_pause and not by_width)
         is_row = "\t" in line or (_SPEAKER.match(line) and _SPEAKER.match(below))
         neighbours = [below, lines[n - 1]] if n else [below]
@@ -50,9 +51,7 @@ def in_prose(lines: Sequence[str], by_width: bool = False) -> list[bool]:
             for other in neighbours
         )
         room = 0.5 * _width(below) if has_pause or is_long else 0.8 * _width(below) - 2
-        is_heading = (by_width and _width(line) < room) or (
-            ITEM.match(line) and not (has_pause or is_long)
-        )
+        is_heading = (by_width and _width(line) < room) or (item and not (has_pause or is_long))
         joins[n] = bool(ends) and not (is_row or in_list or is_heading or ITEM.match(below))
     return joins
 
@@ -82,6 +81,8 @@ class Flow:
     def wrap(self) -> None:
         """End a line whose sentence may go on."""
         if text := "".join(piece.text for piece in self._line).strip():
+            if self._lines and self._line[0].text.startswith("\u3000"):  # a paragraph's indent
+                self._join()
             self._lines.append(self._line)
             self._texts.append(text)
         self._line = []

@@ -1,0 +1,171 @@
+"""Check many files: each under its own settings, from the cache if it can, and past a bad one."""
+
+import dataclasses
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from zhengzi import documents
+from zhengzi.checking.cache import ResultCache, key
+from zhengzi.checking.configuration import Configuration, Settings
+from zhengzi.checking.findings import Finding, edit_from_row, edit_to_row, find
+from zhengzi.checking.terminal import Status, counted
+from zhengzi.checking.walking import walk
+from zhengzi.edits import Result, apply_edits
+from zhengzi.errors import InputError, ZhengziError
+from zhengzi.textfiles import BinaryFileError
+
+if TYPE_CHECKING:
+    from zhengzi.corrector import Corrector
+
+
+@dataclasses.dataclass
+class File:
+    path: Path
+    settings: Settings
+    columns: Sequence[str]
+    is_named: bool  # by the user, and not found in a folder
+
+    @functools.cached_property
+    def data(self) -> bytes:
+        return documents.read_file(self.path)
+
+    @functools.cached_property
+    def document(self) -> documents.Document:
+        return documents.format_of(self.path)(str(self.path), self.data, self.columns)
+
+
+class _SettingsError(ZhengziError):
+    """A fault in the settings, which ends the run: every other file would meet it too."""
+
+
+class Checker:
+    """One run over some files. `errors` collects what went wrong with single files."""
+
+    def __init__(
+        self,
+        configuration: Configuration,
+        *,
+        columns: Sequence[str] = (),
+        threads: int | None = None,
+        device: str = "cpu",
+        cache: bool = True,
+    ) -> None:
+        self.status = Status()
+        self.errors: list[str] = []
+        self.checked = 0
+        self._configuration, self._columns = configuration, columns
+        self._threads, self._device = threads, device
+        self._uses_cache = cache
+        self._correctors: dict[Settings, Corrector] = {}
+
+    def check(
+        self, paths: Iterable[Path], to_fix: bool = False
+    ) -> Iterator[tuple[File, list[Finding]]]:
+        """Each file that could be read, with all of its findings."""
+        files = self._files(paths)
+        cache = ResultCache(self._uses_cache)
+        try:
+            for number, listed in enumerate(files, 1):
+                file = dataclasses.replace(listed)  # so that the list holds no file's content
+                try:
+                    if not self._takes(file, to_fix):
+                        continue
+                    findings = self._findings(file, cache, f"{number:,}/{len(files):,}")
+                except InputError as error:
+                    has_format = file.path.suffix.lower() in documents.FORMATS
+                    if isinstance(error, BinaryFileError) and not (file.is_named and has_format):
+                        self.status.note(f"{file.path}: skipped, as it is not text")
+                    else:
+                        self.fail(error)
+                    continue
+                self.checked += 1
+                if findings:
+                    self.status.clear()
+                yield file, findings
+        finally:
+            self.status.clear()
+            cache.close()
+
+    def fail(self, error: InputError) -> None:
+        self.errors.append(str(error))
+        self.status.note(f"zhengzi: {error}")
+
+    def finish(self, summary: str) -> None:
+        failures = f"; {counted(len(self.errors), 'error')}" if self.errors else ""
+        self.status.note(f"{summary}{failures}.")
+
+    def _files(self, paths: Iterable[Path]) -> list[File]:
+        def is_excluded(path: Path) -> bool:
+            return self._configuration.settings_for(path).excludes(path)
+
+        files: dict[Path, File] = {}
+        for named in paths:
+            if not named.is_dir() and is_excluded(named):
+                self.status.note(f"{named}: skipped, as it is excluded or is a word list")
+                continue
+            for path in walk(named, self.fail, is_excluded):
+                settings = self._configuration.settings_for(path)
+                file = File(path, settings, self._columns or settings.columns_of(path), False)
+                files.setdefault(path.resolve(), file).is_named |= path == named
+        return list(files.values())
+
+    def _takes(self, file: File, to_fix: bool) -> bool:
+        """Tables hold names and keys beside their prose, so a fix needs their columns chosen."""
+        form = documents.format_of(file.path)
+        if to_fix and not form.is_writable:
+            problem = "this format can be checked, but not fixed"
+        elif form.is_table and not file.columns and (to_fix or not file.is_named):
+            problem = "choose its columns with --column NAME, or all of them with --column '*'"
+        else:
+            return True
+        if file.is_named:
+            raise InputError(f"{file.path}: {problem}")
+        self.status.note(f"{file.path}: skipped; {problem}")
+        return False
+
+    def _findings(self, file: File, cache: ResultCache, position: str) -> list[Finding]:
+        settings, done = (file.settings.fingerprint, self._device), 0
+        whole = key((settings, file.path.suffix.lower(), [*file.columns]), file.data)
+        self.status.progress(lambda: f"{position} {file.path}")
+        if (rows := cache.get(whole)) is not None:
+            return [Finding.from_row(row) for row in rows]
+        size = functools.cache(lambda: sum(len(run.text) for run in file.document.runs()))
+
+        def correct_batch(texts: list[str]) -> list[Result]:
+            nonlocal done
+            self.status.progress(lambda: f"{position} {done / size():4.0%} {file.path}")
+            done += sum(map(len, texts))
+            keys = {text: key(settings, text.encode(errors="surrogatepass")) for text in texts}
+            known = {text: cache.get(keys[text]) for text in keys}
+            if new := [text for text in keys if known[text] is None]:
+                known |= {result.source: _to_rows(result) for result in self._correct(file, new)}
+                cache.put({keys[text]: known[text] for text in new})
+            return [_from_rows(text, known[text]) for text in texts]
+
+        findings = list(find(file.document, correct_batch))
+        cache.put({whole: [finding.to_row() for finding in findings]})
+        return findings
+
+    def _correct(self, file: File, texts: list[str]) -> list[Result]:
+        settings = file.settings
+        try:
+            if settings not in self._correctors:
+                loaded = (
+                    c.scorer for s, c in self._correctors.items() if s.model == settings.model
+                )
+                scorer = next(loaded, None)
+                self._correctors[settings] = settings.corrector(scorer, self._threads, self._device)
+            return self._correctors[settings].correct_batch(texts)
+        except InputError as error:
+            raise _SettingsError(error) from error
+
+
+def _to_rows(result: Result) -> list[list[list[object]]]:
+    return [[edit_to_row(edit) for edit in edits] for edits in (result.edits, result.suggestions)]
+
+
+def _from_rows(source: str, rows: list[list[list[object]]]) -> Result:
+    edits, suggestions = ([edit_from_row(row) for row in part] for part in rows)
+    return Result(source, apply_edits(source, edits), edits, suggestions)

@@ -1,0 +1,45 @@
+"""Show a document's changes as a unified diff."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from zhengzi.checking.terminal import printable
+from zhengzi.documents import Document
+from zhengzi.documents.document import Changes
+from zhengzi.documents.text import TextDocument
+from zhengzi.edits import apply_edits
+
+_LINE = re.compile(r"[^\n]+\n?|\n")
+_CONTEXT = 3  # lines
+
+
+def diff(document: Document, changes: Changes) -> Iterator[str]:
+    """The lines of a unified diff: of a text file's own lines, or of another format's runs."""
+    if not any(not change.comment for made in changes.values() for change in made):
+        return
+    name = printable(document.name)
+    yield from (f"--- {name}\n", f"+++ {name}\n")
+    if isinstance(document, TextDocument):
+        old, new = (d.decode(document.encoding) for d in (document.data, document.render(changes)))
+        yield from _hunks(_LINE.findall(old), _LINE.findall(new) or [""])
+        return
+    for number, run in enumerate(document.runs()):
+        if edits := [change.edit for change in changes.get(number, ()) if not change.comment]:
+            label, old, new = map(printable, (run.label, run.text, apply_edits(run.text, edits)))
+            yield from (f"@@ {label} @@\n", f"-{old}\n", f"+{new}\n")
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+    """Edits never add or remove a line, which spares the quadratic search of difflib."""
+    spans: list[range] = []
+    for n in (n for n, pair in enumerate(zip(old, new, strict=True)) if pair[0] != pair[1]):
+        start = spans.pop().start if spans and n - _CONTEXT <= spans[-1].stop else n - _CONTEXT
+        spans.append(range(max(start, 0), min(n + _CONTEXT + 1, len(old))))
+    for span in spans:
+        yield f"@@ -{span.start + 1},{len(span)} +{span.start + 1},{len(span)} @@\n"
+        for is_same, group in itertools.groupby(span, lambda n: old[n] == new[n]):
+            sides = [(" ", old)] if is_same else [("-", old), ("+", new)]
+            for (sign, lines), n in itertools.product(sides, group):
+                end = "" if lines[n].endswith("\n") else "\n\\ No newline at end of file\n"
+                yield sign + lines[n] + end

@@ -1,0 +1,106 @@
+"""Run a corrector over a document, and say where each of its edits is."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+from zhengzi.documents import Document, Place, Run
+from zhengzi.edits import Alternative, Edit, Kind, Result
+
+_CHARACTERS_AT_ONCE = 32_000  # enough to fill the model's batches, and it bounds memory
+_CONTEXT = 16  # characters on each side
+_REASONS = {
+    Kind.HOMOPHONE: "same sound",
+    Kind.TONE: "same syllable, another tone",
+    Kind.NEAR_SOUND: "similar sound",
+    Kind.SHAPE: "similar shape",
+    Kind.EXTRA: "extra character",
+    Kind.MISSING: "missing character",
+    Kind.DICTIONARY: "in your word list",
+}
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Finding:
+    run: int  # the number of the document's run, to which the edit's offsets refer
+    edit: Edit
+    place: Place
+    before: str
+    after: str
+    is_confident: bool
+    is_fixable: bool
+
+    @property
+    def message(self) -> str:
+        old, new = self.edit.original, self.edit.replacement
+        change = f"{old} → {new}" if old and new else f"delete {old}" if old else f"insert {new}"
+        return f"{change} ({reason(self.edit.kind)}, {self.edit.confidence:.0%})"
+
+    @property
+    def context(self) -> str:
+        return f"{self.before}【{self.edit.original}】{self.after}"
+
+    def to_row(self) -> list[Any]:
+        flags = self.is_confident, self.is_fixable
+        return [self.run, edit_to_row(self.edit), self.place, self.before, self.after, *flags]
+
+    @classmethod
+    def from_row(cls, row: list[Any]) -> Self:
+        run, edit, place, *rest = row
+        return cls(run, edit_from_row(edit), Place(*place), *rest)
+
+
+def reason(kind: Kind) -> str:
+    return _REASONS.get(kind, "likelier in context")
+
+
+def edit_to_row(edit: Edit) -> list[Any]:
+    others = [(other.replacement, other.confidence) for other in edit.alternatives]
+    return [
+        edit.start,
+        edit.end,
+        edit.original,
+        edit.replacement,
+        edit.kind,
+        edit.confidence,
+        others,
+    ]
+
+
+def edit_from_row(row: list[Any]) -> Edit:
+    start, end, original, replacement, kind, confidence, others = row
+    alternatives = tuple(Alternative(*other) for other in others)
+    return Edit(start, end, original, replacement, Kind(kind), confidence, alternatives)
+
+
+def find(
+    document: Document, correct_batch: Callable[[list[str]], list[Result]]
+) -> Iterator[Finding]:
+    """The edits and suggestions for a document, in order."""
+    for block in _blocks(document):
+        results = correct_batch([run.text for _, run in block])
+        for (number, run), result in zip(block, results, strict=True):
+            edits = [(e, True) for e in result.edits] + [(e, False) for e in result.suggestions]
+            for edit, is_confident in sorted(edits, key=lambda pair: (pair[0].start, pair[0].end)):
+                if not document.ignores(run, edit):
+                    yield Finding(
+                        number,
+                        edit,
+                        document.place(run, edit),
+                        run.text[max(edit.start - _CONTEXT, 0) : edit.start].lstrip(),
+                        run.text[edit.end : edit.end + _CONTEXT].rstrip(),
+                        is_confident,
+                        document.can_apply(run, edit),
+                    )
+
+
+def _blocks(document: Document) -> Iterator[list[tuple[int, Run]]]:
+    block, size = [], 0
+    for number, run in enumerate(document.runs()):
+        block.append((number, run))
+        size += len(run.text)
+        if size >= _CHARACTERS_AT_ONCE:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block

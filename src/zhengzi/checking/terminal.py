@@ -1,0 +1,60 @@
+"""Write to a terminal: users' text stays text, and long work shows its progress."""
+
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable
+
+# Control characters, the marks that reorder text, and the bytes of a file name that are not text.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_QUIET_SECONDS = 1.0
+_REDRAW_SECONDS = 0.2
+_LOG_SECONDS = 30.0
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def width(text: str) -> int:
+    """The columns that `text` takes."""
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Status:
+    """Standard error: notes, and a line of progress that a log gets twice a minute."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._due = time.monotonic() + (_QUIET_SECONDS if self._is_terminal else _LOG_SECONDS)
+        self._shown = 0
+
+    def progress(self, describe: Callable[[], str]) -> None:
+        if time.monotonic() < self._due:
+            return
+        line = printable(describe())
+        if self._is_terminal:
+            from rich.cells import set_cell_size
+
+            self._shown = shutil.get_terminal_size().columns - 1
+            print(f"\r{set_cell_size(line, self._shown)}", end="", file=sys.stderr, flush=True)
+        else:
+            self.note(line)
+        self._due = time.monotonic() + (_REDRAW_SECONDS if self._is_terminal else _LOG_SECONDS)
+
+    def clear(self) -> None:
+        if self._shown:
+            print(f"\r{' ' * self._shown}\r", end="", file=sys.stderr, flush=True)
+            self._shown = 0
+
+    def note(self, text: str) -> None:
+        self.clear()
+        sys.stdout.flush()
+        print(printable(text), file=sys.stderr)

@@ -1,0 +1,31 @@
+"""Options that `check` and `fix` share. Those that are not given come from the configuration."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Paths = Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        "--field",
+        metavar="NAME",
+        help="A table's column, by name or number, or a JSONL field; '*' for all. Repeatable.",
+    ),
+]
+Config = Annotated[
+    Path | None,
+    typer.Option(
+        "--config", metavar="FILE", help="The configuration. [default: the nearest above each file]"
+    ),
+]
+Model = Annotated[
+    str | None, typer.Option("--model", help="'base', a model folder or the hub name of one.")
+]
+Profile = Annotated[
+    str | None,
+    typer.Option("--profile", help="Where the typos come from: 'typing', 'asr' or 'ocr'."),
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier results.")]

@@ -1,0 +1,62 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zhengzi import InputError
+
+
+# 因 is in the chosen column, and 天汽 in another.
+@pytest.mark.parametrize(
+    "source",
+    [
+        'name,Text\r\n天汽,"他说""因该""，\r\n因该,好"\r\n天汽,因该',
+        "name;text\n天汽,天汽;因该,因该\n",
+        "name\ttext\n天汽\t因该\n",
+        "sep=|\nname|text\n天汽|因该\n",
+        "天汽的记录,\n\n,\nname, TEXT \n\n天汽,因该\n天汽\n",
+        "text\nname,text\n天汽,因该\n",
+        'name, text\n天汽, "好,因该"\n天汽,"=IF(A1,""天汽"")"\n',
+        "text\n好;因该\n好;因该\n",
+    ],
+)
+def test_only_the_chosen_column_is_fixed(fixed, source):
+    assert fixed("a.csv", source, ["text"]) == source.replace("因", "应")
+
+
+def test_a_table_without_a_header_takes_numbers(fixed):
+    assert fixed("a.tsv", '天汽\t"因该\n天汽\t因该', ["2"]) == '天汽\t"应该\n天汽\t应该'
+
+
+@pytest.mark.parametrize("column", ["txet", "3", "0"])
+def test_a_missing_column_is_named_with_those_there_are(texts, column):
+    with pytest.raises(InputError, match=f"no column or field '{column}'; it has 'name', 'text'"):
+        texts("a.csv", "标题\nname,text\n甲,乙\n", ["text", column])
+
+
+def test_an_open_quote_is_an_error(texts):
+    with pytest.raises(InputError, match="line 2: a quote"):
+        texts("a.csv", 'a,b\n1,"因该\n2,因该\n')
+
+
+@pytest.mark.parametrize("right", ["甲,乙", '甲"乙', "=1+1"])
+def test_an_edit_never_makes_a_cell_or_a_formula(findings, right):
+    (finding,) = findings("a.csv", "a,b\n1,按装\n", replace={"按装": right})
+    assert not finding.is_fixable
+
+
+CELLS = st.lists(st.sampled_from([*',;"\n \t', "因该", "好"]), max_size=4).map("".join)
+
+
+@given(rows=st.lists(st.tuples(CELLS, CELLS), max_size=4), separator=st.sampled_from(",;\t"))
+def test_it_agrees_with_the_standard_reader(fixed, rows, separator):
+    def written(rows):
+        file = io.StringIO()
+        csv.writer(file, delimiter=separator).writerows([("a", "b"), *rows])
+        return file.getvalue()
+
+    assert fixed("a.csv", written(rows), ["b"]) == written(
+        (a, b.replace("因", "应")) for a, b in rows
+    )
