@@ -82,12 +82,14 @@ def report(
     corrector = Corrector(NoModel(), **lists)
     corrector.correct("准备")
     ready = time.process_time()
-    edits = [edit for result in corrector.correct_batch(lines) for edit in result.edits]
+    results = corrector.correct_batch(lines)
+    edits = [edit for result in results for edit in result.edits]
+    unsure = sum(len(result.suggestions) for result in results)
     size, spent = sum(map(len, lines)), time.process_time() - ready
     print(
-        f"{name}: mends {recall(corrector, cases)} of {len(cases)}; {len(edits)} edits in "
-        f"{size:,} clean characters; {ready - started:.1f} s to start, {size / spent:,.0f} "
-        "characters a second"
+        f"{name}: mends {recall(corrector, cases)} of {len(cases)}; {len(edits)} edits and "
+        f"{unsure} suggestions in {size:,} clean characters; {ready - started:.1f} s to start, "
+        f"{size / spent:,.0f} characters a second"
     )
     print("   ", *dict.fromkeys(f"{edit.original}→{edit.replacement}" for edit in edits[:40]))
 

@@ -73,7 +73,8 @@ class Result:
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:
     """`source` with `edits` applied. They must be in order and must not overlap."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for edit in edits:
         parts += source[done : edit.start], edit.replacement
         done = edit.end

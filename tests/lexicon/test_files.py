@@ -41,6 +41,16 @@ def test_headers_and_titles_are_not_rules(saved, top):
     assert read_replacements(saved(top + table(",") + ",\n")) == RULES
 
 
+def test_a_header_gives_the_order_of_the_columns(saved):
+    assert read_replacements(saved("序号,正确,错误\n1,安装,按装\n")) == {"按装": "安装"}
+    assert read_words(saved("备注\t术语\n止痛药\t布洛芬\n")) == ["布洛芬"]
+
+
+def test_a_cell_that_runs_over_its_line_is_refused(saved):
+    with pytest.raises(InputError, match="line 2"):
+        read_replacements(saved('既使,即使\n"按装\n按装包",安装\n'))
+
+
 def test_pycorrector_confusion_format(saved):
     text = "#错 对\n交通先行  交通限行  10\n按装\t安装\n萧华 萧华\n你好，世介 你好，世界"
     assert read_replacements(saved(text)) == {

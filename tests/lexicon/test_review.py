@@ -88,6 +88,11 @@ def test_a_term_is_safe_from_the_model(scorer):
     assert not Corrector(scorer, terms=["天汽集团"]).correct("天汽集团上市了").edits
 
 
+def test_a_right_word_is_not_pulled_to_a_term(scorer):
+    corrector = Corrector(scorer, replace={"云篮科技": "云蓝科技"}, terms=["云岚科技"])
+    assert corrector.correct("云篮科技就是云蓝科技").text == "云蓝科技就是云蓝科技"
+
+
 def test_lists_come_from_paths_and_iterators(scorer, tmp_path):
     (path := tmp_path / "rules.txt").write_text("按装 安装\n", "utf-8")
     result = Corrector(scorer, replace=path, protect=iter(["天汽", ""])).correct("按装天汽")

@@ -15,10 +15,12 @@ _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _TRADITIONAL_IN_GB2312 = "後於徵夥麽菸"
 _PRONOUNS = "妳牠祂"  # they say more than the 你, 它 and 他 that a model reads in their place
 # Variants that OpenCC leaves as they are.
-_VARIANTS = str.maketrans(_PRONOUNS + "衞砲揹姪暱瞇燄隄踫銲籐啣", "你它他卫炮背侄昵眯焰堤碰焊藤衔")
+_VARIANTS = str.maketrans(
+    _PRONOUNS + "衞砲揹姪暱瞇燄隄踫銲籐啣矽", "你它他卫炮背侄昵眯焰堤碰焊藤衔硅"
+)
 # Spellings that are right in Taiwan or Hong Kong, in Simplified characters, with the mainland's.
 _REGIONAL_PAIRS = """
-    著:着 乾:干 覆:复 藉:借 帐:账 姊:姐 瞭:了 矽:硅 吋:寸 呎:尺 彷:仿 黏:粘 甚么:什么 身分:身份
+    著:着 乾:干 覆:复 藉:借 帐:账 姊:姐 瞭:了 吋:寸 呎:尺 彷:仿 黏:粘 甚么:什么 身分:身份
     部份:部分 成份:成分 过份:过分 充份:充分 份量:分量 份子:分子 水份:水分 养份:养分 缘份:缘分
     想像:想象 纪录:记录 计画:计划 规画:规划 策画:策划 企画:企划 刻划:刻画 笔划:笔画 连结:联结
     连络:联络 连系:联系 关连:关联 倒楣:倒霉 澈底:彻底 透过:通过 讯息:信息 惟一:唯一 其它:其他

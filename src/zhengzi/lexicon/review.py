@@ -34,7 +34,8 @@ class Lexicon:
             return Review([], listed)
         closed, words = (Claims(len(shadow.source), spans) for spans in (protected, listed))
         edits = []
-        for edit in *self._replace(shadow), *self._pull(shadow):
+        pulls = (edit for edit in self._pull(shadow) if (edit.start, edit.end) not in listed)
+        for edit in *self._replace(shadow), *pulls:
             cuts_word = not (
                 words.allow(edit.start, edit.start) and words.allow(edit.end, edit.end)
             )
