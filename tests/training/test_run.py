@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import re
 import shutil
 
 import huggingface_hub
@@ -14,7 +15,8 @@ from zhengzi.errors import InputError, ModelError
 from zhengzi.psif import export
 from zhengzi.scoring.folder import Description, read_weights
 from zhengzi.scoring.ranker import Ranker
-from zhengzi.training.material import training_pairs
+from zhengzi.training.building import find_origin
+from zhengzi.training.material import Material, training_pairs
 from zhengzi.training.run import train
 from zhengzi.training.workspace import claim
 
@@ -106,6 +108,16 @@ def test_a_model_from_an_old_headless_checkpoint_stands_alone(tiny, tmp_path):
     shutil.rmtree(backbone)
     assert not any("lora" in name or "layers.1" in name for name in read_weights(model))
     assert list(map(len, corrected(model))) == list(map(len, SOURCES))
+
+
+def test_a_backbone_that_knows_little_chinese_is_pointed_out(tiny, tmp_path, capsys):
+    backbone = shutil.copytree(tiny.backbone, tmp_path / "english")
+    tokens = (backbone / "vocab.txt").read_text("utf-8")
+    (backbone / "vocab.txt").write_text(re.sub("[\u4e00-\u9fff]", "word", tokens), "utf-8")
+    for folder, warned in (tiny.backbone, False), (backbone, True):
+        recipe = tiny.recipe(backbone=str(folder))
+        find_origin(recipe, Material.load(recipe, tmp_path))
+        assert ("has no token for" in capsys.readouterr().err) == warned
 
 
 def test_a_pruned_student_learns_its_teachers_corrections(tiny, tmp_path):

@@ -16,7 +16,7 @@ from zhengzi.scoring.folder import Description, write_folder
 from zhengzi.scoring.loading import load_decoder
 from zhengzi.scoring.runtime import Query
 
-_LARGEST_ERROR = 0.3  # int8 costs a tenth of this or so, and a wrong weight gives about 1
+_LARGEST_ERROR = 0.3  # int8 costs 0.02 to 0.1, and a misplaced matrix about 1
 
 
 @dataclasses.dataclass(frozen=True)
@@ -51,7 +51,7 @@ def check_parity(folder: Path, network: PSIF, ids: Ints, sounds: Ints) -> Parity
     streams = np.stack([ids, sounds, asked])[:, ids != PAD]
     segments = np.split(streams, np.flatnonzero(streams[0] == CLS)[1:], axis=1)
     queries = [Query(s[0], s[1], np.flatnonzero(s[2])) for s in segments if s[2].any()]
-    answers = {}
+    answers: dict[int, torch.Tensor] = {}
     for members, logits, signals in load_decoder(folder).reader.network.run(queries):
         typed = [queries[n].ids[queries[n].wanted] for n in members]
         inputs = (torch.tensor(x, device=device) for x in (logits, signals, np.concatenate(typed)))

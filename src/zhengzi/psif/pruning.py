@@ -35,7 +35,7 @@ def prune(network: PSIF, shape: Architecture, costs: Mapping[str, Tensor]) -> di
     old = network.shape
     kept = _top(torch.stack([c for n, c in costs.items() if ".norm" in n]).sum(0), shape.width)
     picks = _outer_picks(old, kept)
-    renamed = {}
+    renamed: dict[str, str] = {}
     for n in range(shape.layers):
         layer, size = f"layers.{(n + 1) * old.layers // shape.layers - 1}", old.width // old.heads
         heads = _top(costs[f"{layer}.out.weight"].view(-1, size).sum(1), shape.heads)

@@ -82,7 +82,7 @@ class Backbone(Mapping[str, Floats]):
         return iter(["chars.weight", "positions.weight", *["bias"] * self._has_head, *self._parts])
 
     def __contains__(self, name: object) -> bool:
-        return name in iter(self)
+        return any(name == own for own in self)
 
     def __len__(self) -> int:
         return len(list(iter(self)))

@@ -5,20 +5,24 @@ import torch
 
 from zhengzi.errors import InputError
 from zhengzi.language.tables import Language
+from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.psif.losses import Imitation, Likelihood
 from zhengzi.psif.network import PSIF
 from zhengzi.psif.origin import Origin
 from zhengzi.psif.pruning import PRUNABLE, importance, prune
 from zhengzi.scoring.architecture import Architecture
+from zhengzi.scoring.backbone import Backbone
 from zhengzi.scoring.hub import BackboneSource
 from zhengzi.scoring.locating import locate
 from zhengzi.training.batches import Batches
 from zhengzi.training.hardware import Hardware
 from zhengzi.training.material import Material
 from zhengzi.training.recipe import Recipe
+from zhengzi.training.reporting import say
 
 DEFAULT_RANK = 32
 _PRUNING_BATCHES = 12
+_MOST_UNKNOWN = 0.01
 
 
 def find_origin(recipe: Recipe, material: Material) -> tuple[Origin, Architecture]:
@@ -27,6 +31,12 @@ def find_origin(recipe: Recipe, material: Material) -> tuple[Origin, Architectur
         source = BackboneSource(recipe.backbone, recipe.revision)
         rank = DEFAULT_RANK if recipe.rank is None else recipe.rank
         origin = Origin.from_backbone(source, material.language, rank)
+        if isinstance(origin.weights, Backbone):
+            lost = (
+                material.language.usage.frequency[FIRST_HAN:] @ origin.weights.unknown[FIRST_HAN:]
+            )
+            if lost > _MOST_UNKNOWN:
+                say(f"warning: {recipe.backbone} has no token for {lost:.0%} of ordinary Chinese")
     else:
         origin = Origin.from_model(material.tables, material.language, recipe.rank)
     old = origin.description.architecture
