@@ -18,7 +18,7 @@ TRADITIONAL = ["天氣很好", "編號,評論\r\n1,服務不錯～\r\n", "x = 1\
         *((name, SIMPLIFIED + TRADITIONAL) for name in ("utf-8", "utf-8-sig", "utf-16")),
         ("gbk", SIMPLIFIED),
         ("gb18030", [*SIMPLIFIED, "𠮷野家的牛肉饭很好吃🎉", "這位著名作家反覆修改了章節。"]),
-        ("cp950", TRADITIONAL),
+        ("cp950", [*TRADITIONAL, "這本書的價格是20€，不算貴。"]),
     ],
 )
 def test_short_and_long_files_come_out_as_they_were_written(encoding, texts):

@@ -9,8 +9,8 @@ import chardet
 from zhengzi.errors import InputError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
-# chardet judges by the first 16 kB, and a long opening in ASCII tells it nothing.
-_ASCII_OPENING = re.compile(rb"\A[\x01-\x7f]{1024,}")
+# What would mislead chardet: it judges by the first 16 kB, and its Big5 has no euro sign.
+_MISLEADING = re.compile(rb"\A[\x01-\x7f]{1024,}|\xa3\xe1")
 _CODECS = {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}  # cp950 is Big5 as Windows writes it
 
 
@@ -20,7 +20,7 @@ class BinaryFileError(InputError):
 
 def decode(data: bytes, name: str) -> tuple[str, str]:
     """The text in `data`, without its byte order mark, and a codec that writes no such mark."""
-    sample = _ASCII_OPENING.sub(b"", data)
+    sample = _MISLEADING.sub(b"", data)
     found = chardet.detect(
         sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )["encoding"]

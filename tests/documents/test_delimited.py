@@ -30,6 +30,11 @@ def test_a_table_without_a_header_takes_numbers(fixed):
     assert fixed("a.tsv", '天汽\t"因该\n天汽\t因该', ["2"]) == '天汽\t"应该\n天汽\t应该'
 
 
+def test_a_tsv_file_is_split_at_commas_only_if_its_header_is(texts):
+    assert texts("a.tsv", "name,text\n甲,乙", ["text"]) == ["乙"]
+    assert texts("a.tsv", "好,很好\n好,不好", ["1"]) == ["好,很好", "好,不好"]
+
+
 @pytest.mark.parametrize("column", ["txet", "3", "0"])
 def test_a_missing_column_is_named_with_those_there_are(texts, column):
     with pytest.raises(InputError, match=f"no column or field '{column}'; it has 'name', 'text'"):

@@ -68,7 +68,7 @@ class Settings:
 
     def overridden(self, **options: Any) -> "Settings":
         """With the options that are not None. Lists grow, and other values are replaced."""
-        given = {
+        given: dict[str, Any] = {
             name: [*getattr(self, name), *value] if isinstance(value, list) else value
             for name, value in options.items()
             if value is not None

@@ -19,6 +19,8 @@ def diff(document: Document, changes: Changes) -> Iterator[str]:
     if not any(not change.comment for made in changes.values() for change in made):
         return
     name = printable(document.name)
+    if " " in name:
+        name += "\t"  # which tells patch where the name ends
     yield from (f"--- {name}\n", f"+++ {name}\n")
     if isinstance(document, TextDocument):
         old, new = (d.decode(document.encoding) for d in (document.data, document.render(changes)))

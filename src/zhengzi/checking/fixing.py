@@ -82,10 +82,12 @@ class Fixer:
             if self._output or data != file.data:
                 write_file(self._output or file.path, data, file.path, file.data)
         fixed = sum(finding.is_confident and finding.is_fixable for finding in findings)
-        if fixed and not self._only_diff:
-            self._checker.status.note(f"{self._output or file.path}: fixed {fixed:,}")
+        comments = sum(bool(change.comment) for made in changes.values() for change in made)
+        if changes and not self._only_diff:
+            remark = f", with {counted(comments, 'comment')}" if comments else ""
+            self._checker.status.note(f"{self._output or file.path}: fixed {fixed:,}{remark}")
         self.fixed += fixed
-        self._unsure += sum(not finding.is_confident for finding in findings)
+        self._unsure += sum(not finding.is_confident for finding in findings) - comments
 
 
 def _show(lines: Iterable[str]) -> None:

@@ -21,7 +21,7 @@ Report = Callable[[Found, Sequence[str]], Iterator[str]]
 
 
 def describe(path: Path, finding: Finding) -> str:
-    """The finding in its context, with colours that `typer.echo` drops outside a terminal."""
+    """The finding in its context, with colours that are dropped outside a terminal."""
     place, edit = finding.place, finding.edit
     where = f"{path}:{place.line}:{place.column}" if place.line else f"{path}: {place.label}"
     colour = "red" if finding.is_confident else "yellow"

@@ -1,13 +1,17 @@
 """Write to a terminal: users' text stays text, and long work shows its progress."""
 
+import os
 import re
 import shutil
 import sys
 import time
 from collections.abc import Callable
 
+import typer
+
 # Control characters, the marks that reorder text, and the bytes of a file name that are not text.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COLOUR = re.compile(r"\x1b\[\d+m")
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.2
 _LOG_SECONDS = 30.0
@@ -15,6 +19,14 @@ _LOG_SECONDS = 30.0
 
 def printable(text: str) -> str:
     return UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def show(text: str) -> None:
+    """Write to standard output. A file or pipe gets UTF-8 without colours, whatever the locale."""
+    if sys.stdout.isatty():
+        typer.echo(text, nl=False, color=not os.environ.get("NO_COLOR"))
+    else:
+        typer.echo(_COLOUR.sub("", text).encode(), nl=False)
 
 
 def width(text: str) -> int:

@@ -67,13 +67,17 @@ def _rules_above(folder: Path) -> _Rules:
 def _read_rules(folder: Path, name: str) -> _Rules:
     if not os.access(folder / name, os.R_OK) or not (folder / name).is_file():
         return []
-    patterns = []
-    for line in os.fsdecode((folder / name).read_bytes()).removeprefix("\ufeff").splitlines():
-        try:
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-        except ValueError:  # git passes over a pattern that it cannot read
-            continue
-    return [(folder, GitIgnoreSpec(patterns))]
+    lines = os.fsdecode((folder / name).read_bytes()).removeprefix("\ufeff").splitlines()
+    return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a line that it cannot read."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:

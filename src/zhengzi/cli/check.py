@@ -46,7 +46,7 @@ def check(
     from zhengzi.checking.configuration import Configuration
     from zhengzi.checking.findings import Finding
     from zhengzi.checking.reports import REPORTS
-    from zhengzi.checking.terminal import counted
+    from zhengzi.checking.terminal import counted, show
 
     configuration = Configuration(
         config,
@@ -71,8 +71,7 @@ def check(
             yield from ((file.path, finding) for finding in wanted)
 
     for lines in REPORTS[output_format](reported(), checker.errors):
-        # Programs read UTF-8, whatever the console's code page.
-        typer.echo(lines if output_format == Format.TEXT else lines.encode())
+        show(lines + "\n")
     summary = f"{counted(shown, 'finding')} in {counted(checker.checked, 'file')}"
     if hidden:
         summary += f"; --suggestions shows {hidden:,} more, less sure"

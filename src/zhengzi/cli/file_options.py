@@ -1,9 +1,11 @@
 """Options that `check` and `fix` share. Those that are not given come from the configuration."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
+
+from zhengzi.cli import options
 
 Paths = Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)]
 Columns = Annotated[
@@ -21,11 +23,6 @@ Config = Annotated[
         "--config", metavar="FILE", help="The configuration. [default: the nearest above each file]"
     ),
 ]
-Model = Annotated[
-    str | None, typer.Option("--model", help="'base', a model folder or the hub name of one.")
-]
-Profile = Annotated[
-    str | None,
-    typer.Option("--profile", help="Where the typos come from: 'typing', 'asr' or 'ocr'."),
-]
+Model = Annotated[str | None, get_args(options.Model)[1]]
+Profile = Annotated[str | None, get_args(options.Profile)[1]]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier results.")]

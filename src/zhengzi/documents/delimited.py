@@ -53,8 +53,10 @@ class Csv(TextDocument):
         widths = collections.Counter(len(row) for row in top)
         if choice.skip:  # there is a header to go by
             width = len(top[choice.skip - 1])
+        elif self._separators[0] == "\t":  # TSV has no quotes, so its text is full of commas
+            width = 0
         else:
-            width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
+            width = max(widths, key=lambda width: (widths[width], width), default=0)
         return len(choice.found), width > 1, widths[width]
 
     def _top(self, separator: str) -> list[dict[int, str]]:
@@ -80,4 +82,4 @@ class Csv(TextDocument):
 
 
 class Tsv(Csv):
-    _separators = "\t"
+    _separators = "\t,;"

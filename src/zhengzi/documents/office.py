@@ -9,7 +9,7 @@ import urllib.parse
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -17,7 +17,7 @@ from zhengzi.documents.document import MEGABYTE
 from zhengzi.documents.runs import Piece
 from zhengzi.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 LARGEST_INFLATED = 1024 * MEGABYTE
 LARGEST_XML = 128 * MEGABYTE  # of all the parts that are read

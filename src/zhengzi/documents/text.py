@@ -55,7 +55,8 @@ class TextDocument(Document):
         def size(start: int, end: int) -> int:
             return len(self.source[start:end].encode(self.encoding))
 
-        parts, done, copied = [], 0, 0
+        parts: list[bytes] = []
+        done = copied = 0
         at = len(self.data) - size(0, len(self.source))  # past any byte order mark
         for run, made in self._changed_runs(changes):
             for splice in (s for c in made if not c.comment for s in run.splices(c.edit) or []):
