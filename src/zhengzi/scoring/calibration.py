@@ -1,6 +1,6 @@
 """Fit a ranker to real typos."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,15 +12,14 @@ def fit_ranker(
     evidence: Mapping[str, Floats],
     answers: Ints,
     weights: Floats,
-    features: Sequence[str] | None = None,
     units: int = 8,
-    decay: float = 1e-3,
+    decay: float = 3e-3,
 ) -> Ranker:
     """Weighted maximum likelihood. An answer is a candidate's column, or -1 for none of them.
 
     `decay` holds the hidden layer back, since a few thousand typos are soon learned by heart.
     """
-    names = ["one", *(name for name in features or evidence if name != "one")]
+    names = ["one", *(name for name in evidence if name != "one")]
     raw = np.stack([evidence[name] for name in names], -1).astype(np.float32)
     # Standardising is a linear map, with the constant feature taking the shifts.
     mean, spread = raw.mean((0, 1)), raw.std((0, 1)).clip(0.3)

@@ -1,6 +1,7 @@
 """The scorer for a character network: doubt, rescore, rank, and read again after each fix."""
 
-from collections.abc import Callable, Sequence
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,83 +12,98 @@ from zhengzi.language.tokens import CLS, SEP
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.doubts import Doubt, Reader
 from zhengzi.scoring.evidence import Evidence
-from zhengzi.scoring.ranker import Ranker
+from zhengzi.scoring.ranker import Rankers
 
-_SETTLED = 0.5  # the confidence from which a fix becomes context for the next pass
+# Outside these first-pass confidences, rescoring almost never changes the verdict.
+UNLIKELY, _CERTAIN = 0.07, 0.97
+_SETTLED = 0.4  # the confidence from which a fix becomes context for the next pass
 _FAINTEST = 0.02
 _NEIGHBOURHOOD = 2  # fixes this close together may be rival readings of one typo
 
-Verdict = tuple[Doubt, Floats]
+Verdict = tuple[Doubt, Floats]  # and the confidence of each candidate
+
+
+@dataclasses.dataclass
+class _Draft:
+    """A passage on its way: `ids` has the `settled` fixes in it. Verdicts are by position."""
+
+    text: str
+    starts: Ints
+    ids: Ints
+    settled: dict[int, Verdict] = dataclasses.field(default_factory=dict)
+    unsettled: dict[int, Verdict] = dataclasses.field(default_factory=dict)
+
+    def settle(self, verdicts: list[Verdict]) -> bool:
+        """Take in the surest fix of each neighbourhood. Say whether another pass could help."""
+        fresh: list[int] = []
+        self.unsettled, self.ids = {}, self.ids.copy()
+        for doubt, chances in sorted(verdicts, key=lambda verdict: -verdict[1].max()):
+            rivalled = any(abs(doubt.at - at) <= _NEIGHBOURHOOD for at in fresh)
+            # A fix that completes a word is no surer than the fix that began it.
+            for at in {doubt.at - 1, doubt.at + 1} & self.settled.keys():
+                chances = chances * min(1, self.settled[at][1].max() / chances.max())
+            if chances.max() >= _SETTLED and not rivalled:
+                fresh.append(doubt.at)
+                self.settled[doubt.at] = doubt, chances
+                self.ids[doubt.at] = doubt.candidates[chances.argmax()]
+            else:
+                self.unsettled[doubt.at] = doubt, chances
+        return bool(fresh and self.unsettled)
 
 
 class Decoder:
     def __init__(
-        self, reader: Reader, ranker: Ranker, priors: Callable[[str], Prior], fingerprint: str
+        self, reader: Reader, rankers: Rankers, priors: Callable[[str], Prior], fingerprint: str
     ) -> None:
-        self.reader, self.priors, self.fingerprint = reader, priors, fingerprint
-        self.ranker, self.evidence = ranker, Evidence(reader.language)
-        self.threshold = reader.decoding.threshold
+        self.reader, self.rankers, self.priors = reader, rankers, priors
+        self.evidence = Evidence(reader.language)
+        self.threshold, self.fingerprint = reader.decoding.threshold, fingerprint
 
     def score(self, passages: Sequence[str], profile: str) -> list[list[Edit]]:
-        encoded = [self.reader.language.vocabulary.encode(passage) for passage in passages]
-        current = [np.concatenate([[CLS], ids, [SEP]]) for ids, _ in encoded]
-        verdicts = self._judge(current, self.priors(profile))
-        return [
-            [self._edit(text, starts, ids, *found[at]) for at in sorted(found)]
-            for text, (_, starts), ids, found in zip(
-                passages, encoded, current, verdicts, strict=True
+        prior, drafts = self.priors(profile), []
+        for text in passages:
+            ids, starts = self.reader.language.vocabulary.encode(text)
+            drafts.append(_Draft(text, starts, np.concatenate([[CLS], ids, [SEP]])))
+        pending = drafts
+        for _ in range(self.reader.decoding.passes):
+            doubts = self.reader.first_pass([draft.ids for draft in pending], prior)
+            verdicts: list[list[Verdict]] = [[] for _ in pending]
+            for verdict in self._judge(
+                [d for d in doubts if d.at not in pending[d.passage].settled]
+            ):
+                verdicts[verdict[0].passage].append(verdict)
+            pending = [d for d, found in zip(pending, verdicts, strict=True) if d.settle(found)]
+        return [list(self._edits(draft)) for draft in drafts]
+
+    def _judge(self, doubts: list[Doubt]) -> list[Verdict]:
+        if not doubts:
+            return []
+        chances = self.rankers.first(self.evidence(doubts))
+        likely = chances.sum(1) > UNLIKELY
+        unsure = np.flatnonzero(likely & (chances.max(1) < _CERTAIN))
+        if self.reader.decoding.rescore and len(unsure):
+            chosen = [doubts[n] for n in unsure]
+            self.reader.rescore(chosen)
+            chances[unsure] = self.rankers.rescored(self.evidence(chosen))
+        kept = np.flatnonzero(likely & (chances.max(1) >= _FAINTEST))
+        return [(doubts[n], chances[n]) for n in kept]
+
+    def _edits(self, draft: _Draft) -> Iterator[Edit]:
+        language = self.reader.language
+        for at, (doubt, chances) in sorted((draft.unsettled | draft.settled).items()):
+            order = np.argsort(-chances)
+            options = [
+                Alternative(language.vocabulary.tokens[token], round(float(chance), 4))
+                for token, chance in zip(doubt.candidates[order], chances[order], strict=True)
+            ]
+            corrected, start = draft.ids.copy(), int(draft.starts[at - 1])
+            corrected[at] = doubt.candidates[order[0]]
+            yield Edit(
+                start,
+                start + 1,
+                draft.text[start],
+                options[0].replacement,
+                kind_of(language, corrected, at, int(doubt.ids[at])),
+                options[0].confidence,
+                tuple(other for other in options[1:] if other.confidence >= _FAINTEST),
             )
-        ]
-
-    def _judge(self, current: list[Ints], prior: Prior) -> list[dict[int, Verdict]]:
-        """Each passage's verdicts by position. `current` is left with the settled fixes in it."""
-        decoding = self.reader.decoding
-        settled: list[dict[int, Verdict]] = [{} for _ in current]
-        open_: list[dict[int, Verdict]] = [{} for _ in current]
-        pending = list(range(len(current)))
-        for _ in range(decoding.passes):
-            doubts = self.reader.first_pass([current[n] for n in pending], prior)
-            doubts = [d for d in doubts if d.at not in settled[pending[d.passage]]]
-            if decoding.rescore:
-                self.reader.rescore(doubts)
-            for n in pending:
-                open_[n] = {}
-            ranked = self.ranker(self.evidence(doubts)) if doubts else []
-            for doubt, chances in zip(doubts, ranked, strict=True):
-                if chances.max() >= _FAINTEST:
-                    open_[pending[doubt.passage]][doubt.at] = doubt, chances
-            pending = [n for n in pending if _settle(current, n, open_[n], settled[n]) and open_[n]]
-            if not pending:
-                break
-        return [unsure | sure for unsure, sure in zip(open_, settled, strict=True)]
-
-    def _edit(self, text: str, starts: Ints, ids: Ints, doubt: Doubt, chances: Floats) -> Edit:
-        language, start = self.reader.language, int(starts[doubt.at - 1])
-        order = np.argsort(-chances)
-        best, *others = (
-            Alternative(
-                language.vocabulary.tokens[doubt.candidates[k]], round(float(chances[k]), 4)
-            )
-            for k in order
-            if chances[k] >= _FAINTEST
-        )
-        corrected = ids.copy()
-        corrected[doubt.at] = doubt.candidates[order[0]]
-        kind = kind_of(language, corrected, doubt.at, int(doubt.ids[doubt.at]))
-        return Edit(
-            start, start + 1, text[start], best.replacement, kind, best.confidence, tuple(others)
-        )
-
-
-def _settle(
-    current: list[Ints], n: int, open_: dict[int, Verdict], settled: dict[int, Verdict]
-) -> bool:
-    """Move the surest fix of each neighbourhood into the passage. Say whether there was one."""
-    chosen: list[int] = []
-    for at, (doubt, chances) in sorted(open_.items(), key=lambda item: -item[1][1].max()):
-        if chances.max() >= _SETTLED and all(abs(at - other) > _NEIGHBOURHOOD for other in chosen):
-            chosen.append(at)
-            settled[at] = open_.pop(at)
-            current[n] = current[n].copy()
-            current[n][at] = doubt.candidates[chances.argmax()]
-    return bool(chosen)

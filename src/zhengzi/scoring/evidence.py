@@ -15,13 +15,17 @@ from zhengzi.scoring.doubts import Doubt
 # Surnames that are seldom anything else, and those that are everyday words too.
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙朱胡郭何林罗郑梁谢宋唐韩冯邓曹彭曾肖董袁潘蒋蔡杜苏吕魏丁沈姚卢姜崔谭"
-    "陆范汪廖贾韦傅邹孟熊秦邱尹薛闫阎侯陶黎贺郝龚邵覃戴莫孔汤俞聂葛倪岳翟殷詹耿焦柳祝阮梅裴欧涂"
-    "鲍骆樊邢翁霍冉靳柴蒙喻瞿褚佟臧岑娄窦穆柯蔺萧庞颜屈彭卞晏苑甄隋祁滕邬冼闵仇栾刁寇桑虞敖巩鲁"
+    "陆范汪廖贾韦傅邹孟熊秦邱尹薛闫阎侯陶黎贺郝龚邵覃戴莫孔汤俞聂葛倪岳翟殷詹耿焦柳祝阮梅裴欧涂鲍"
+    "骆樊邢翁霍冉靳柴蒙喻瞿褚佟臧岑娄窦穆柯蔺萧庞颜屈卞晏苑甄隋祁滕邬冼闵仇栾刁寇桑虞敖巩鲁"
 )
-_WORD_SURNAMES = (
-    "马高许田于余叶程任钟石金夏付方白江段雷龙史顾毛万钱严武向常温康施文牛洪齐易乔伍章兰闻"
-)
-_PRONOUNS, _PARTICLES = "他她它", "的地得"
+_WORD_SURNAMES = "马高许田于余叶程任钟石金夏付方白江段雷龙史顾毛万钱严武向常温康施文牛洪齐易乔"
+# Swaps that the context seldom decides, or on which style guides differ: (typed, meant).
+_SWAPS = {
+    "pronoun": ("他她它", "他她它"),
+    "particle": ("的地得", "的地得"),
+    "zuo_to_concrete": ("作", "做"),
+    "zuo_to_abstract": ("做", "作"),
+}
 _SPAN = np.arange(-3, 4)
 _CENTRE = 3
 
@@ -32,7 +36,7 @@ class Evidence:
         words = language.words
         self._word_counts = PairTable(words[:, 0], words[:, 1], words[:, 4])
         self._surname = self._among(_SURNAMES) + 0.5 * self._among(_WORD_SURNAMES)
-        self._pronoun, self._particle = self._among(_PRONOUNS), self._among(_PARTICLES)
+        self._swaps = {name: [*map(self._among, sides)] for name, sides in _SWAPS.items()}
         self._title = self._among("《").astype(int) - self._among("》")
         self._quote = self._among("“「").astype(int) - self._among("”」")
 
@@ -57,10 +61,7 @@ class Evidence:
     def _from_usage(self, around: Ints, meant: Ints) -> dict[str, Floats]:
         usage = self._language.usage
         left, typed, right = around[:, _CENTRE - 1 : _CENTRE + 2, None].swapaxes(0, 1)
-        features = {
-            "pronoun": 1.0 * (self._pronoun[typed] & self._pronoun[meant]),
-            "particle": 1.0 * (self._particle[typed] & self._particle[meant]),
-        }
+        features = {name: 1.0 * (a[typed] & b[meant]) for name, (a, b) in self._swaps.items()}
         for name, char in ("typed", typed), ("meant", meant):
             fits = usage.affinity(left, char), usage.affinity(char, right)
             word = np.maximum(self._word_counts(left, char), self._word_counts(char, right))
@@ -68,7 +69,7 @@ class Evidence:
             features[f"{name}_best_fit"] = np.maximum(*fits)
             features[f"{name}_worst_fit"] = np.minimum(*fits)
             features[f"{name}_word"] = np.log1p(word)
-        return features
+        return features | {"both_words": np.minimum(features["typed_word"], features["meant_word"])}
 
     def _from_passage(self, doubts: Sequence[Doubt], around: Ints) -> dict[str, Floats]:
         is_han = around >= FIRST_HAN
@@ -108,7 +109,7 @@ def _from_network(doubts: Sequence[Doubt]) -> dict[str, Floats]:
         "next_doubt": nearby[:, [1, 3]].max(1),
         "near_doubt": nearby[:, [0, 4]].max(1),
     }
-    if doubts[0].masked is not None:
+    if all(doubt.masked is not None for doubt in doubts):
         masked = np.array([doubt.masked for doubt in doubts])
         typed = np.array([[doubt.masked_typed] for doubt in doubts])
         features |= {

@@ -22,7 +22,7 @@ from zhengzi.scoring.folder import (
     profile_files,
 )
 from zhengzi.scoring.locating import digest, locate, model_fingerprint
-from zhengzi.scoring.ranker import Ranker
+from zhengzi.scoring.ranker import Rankers
 from zhengzi.scoring.runtime import OnnxNetwork, check_hardware
 from zhengzi.scoring.scorer import Scorer
 
@@ -76,6 +76,5 @@ def load_decoder(
         description.decoding,
     )
     calibrated = (folder / RANKER_FILE).exists()
-    rescored = description.decoding.rescore
-    ranker = Ranker.load(folder / RANKER_FILE) if calibrated else Ranker.plain(rescored)
-    return Decoder(reader, ranker, prior, digest(model_fingerprint(folder), int8))
+    rankers = Rankers.load(folder / RANKER_FILE) if calibrated else Rankers.plain()
+    return Decoder(reader, rankers, prior, digest(model_fingerprint(folder), int8))

@@ -4,11 +4,13 @@ import dataclasses
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from zhengzi.language.arrays import Floats, softmax
+
+_ARRAYS = "linear", "hidden", "output"
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -21,28 +23,43 @@ class Ranker:
     output: Floats  # [units]
 
     @classmethod
-    def plain(cls, rescored: bool) -> Self:
-        """For a model that was not calibrated: the first pass, averaged with the masked one."""
-        weights = {"odds": 1.0}
-        if rescored:
-            weights = {"odds": 0.5, "masked_odds": 0.5, "prior": 0.5, "one": -2.0}
+    def of_weights(cls, **weights: float) -> Self:
         linear = np.array(list(weights.values()))
         return cls(list(weights), linear, np.zeros((len(weights), 0)), np.zeros(0))
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        table = json.loads(path.read_bytes())
-        return cls(table.pop("features"), **{name: np.array(x) for name, x in table.items()})
-
-    def save(self, path: Path) -> None:
-        arrays = {name: getattr(self, name).round(5) for name in ("linear", "hidden", "output")}
-        table = {"features": self.features} | {name: x.tolist() for name, x in arrays.items()}
-        path.write_text(json.dumps(table) + "\n", "utf-8")
 
     def __call__(self, evidence: Mapping[str, Floats]) -> Floats:
         """`[doubts, candidates]`. What a row leaves of 1 is the chance that no typo is there."""
         x = np.stack([evidence[name] for name in self.features], -1).astype(np.float64)
         return chances(x @ self.linear + np.tanh(x @ self.hidden) @ self.output)[:, :-1]
+
+
+class Rankers(NamedTuple):
+    first: Ranker  # from the first pass alone; it also decides what is worth rescoring
+    rescored: Ranker
+
+    @classmethod
+    def plain(cls) -> Self:
+        """For a model that was not calibrated: the first pass, averaged with the masked one."""
+        mean = Ranker.of_weights(odds=0.5, masked_odds=0.5, prior=0.5, one=-1.5)
+        return cls(Ranker.of_weights(odds=1), mean)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        tables = json.loads(path.read_bytes())
+        return cls(
+            *(
+                Ranker(tables[stage]["features"], *(np.array(tables[stage][n]) for n in _ARRAYS))
+                for stage in cls._fields
+            )
+        )
+
+    def save(self, path: Path) -> None:
+        tables = {
+            stage: {"features": ranker.features}
+            | {name: getattr(ranker, name).round(5).tolist() for name in _ARRAYS}
+            for stage, ranker in self._asdict().items()
+        }
+        path.write_text(json.dumps(tables) + "\n", "utf-8")
 
 
 def chances(odds: Floats) -> Floats:
