@@ -41,7 +41,7 @@ PAIRS = {
 CLEAN = {
     "news/xinwenlianbo.txt.xz": (500, 1.5),
     "gov/cpcnews.txt.xz": (400, 1.5),
-    "prose/lancopku_literature.txt.xz": (500, 1.0),
+    "prose/daming1900.txt.xz": (400, 1.0),
     "wiki/zhwiki_2019_aa.txt.xz": (300, 1.0),
 }
 TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"

@@ -14,7 +14,7 @@ from zhengzi import Corrector
 from zhengzi.errors import InputError, ModelError
 from zhengzi.psif import export
 from zhengzi.scoring.folder import Description, read_weights
-from zhengzi.scoring.ranker import Ranker
+from zhengzi.scoring.ranker import Rankers
 from zhengzi.training.building import find_origin
 from zhengzi.training.material import Material, training_pairs
 from zhengzi.training.run import train
@@ -82,7 +82,7 @@ def test_adapters_on_a_hub_backbone_stay_small_and_go_on_learning(tiny, tmp_path
         tiny.recipe(backbone="some/bert", precision="bf16", decoding={"threshold": 0.7}),
         tmp_path / "first",
     )
-    Ranker.plain(True).save(first / "ranker.json")
+    Rankers.plain().save(first / "ranker.json")
     second = train(onwards(tiny, first, steps=1, learning_rate=1e-4), tmp_path / "second")
     assert Description.load(second) == Description.load(first)
     assert Description.load(second).backbone.sha256
@@ -141,7 +141,7 @@ def test_a_fitted_typo_model_goes_into_the_folder(tiny, tmp_path):
     dataclasses.replace(tiny.typos, shares=np.array([0.5, 0.4, 0.1])).save(tmp_path / "ours.npz")
     model = train(tiny.recipe(typos=str(tmp_path / "ours.npz")), tmp_path / "run")
     assert (model / "typos" / "typing.npz").read_bytes() == (tmp_path / "ours.npz").read_bytes()
-    with pytest.raises(InputError, match="not a typo model"):
+    with pytest.raises(ModelError, match="not a typo model"):
         train(tiny.recipe(typos=str(tiny.text)), tmp_path / "other")
 
 
@@ -160,6 +160,14 @@ def test_an_impossible_change_is_refused_and_frees_the_folder(tiny, tmp_path, ch
         train(onwards(tiny, tiny.model(), **changes), tmp_path)
     with claim(tmp_path, {"another": "recipe"}):
         assert (tmp_path / "run.json").exists()
+
+
+@pytest.mark.parametrize("name", ["model.json", "weights.safetensors", "language.npz"])
+def test_a_damaged_model_is_not_started_from(tiny, tmp_path, name):
+    model = shutil.copytree(tiny.model(), tmp_path / "model")
+    (model / name).write_bytes((model / name).read_bytes()[:100])
+    with pytest.raises(ModelError, match="is damaged"):
+        train(onwards(tiny, model), tmp_path / "run")
 
 
 def test_an_export_that_answers_differently_is_not_delivered(tiny, tmp_path, monkeypatch):

@@ -13,11 +13,12 @@ def fit_ranker(
     answers: Ints,
     weights: Floats,
     units: int = 8,
-    decay: float = 3e-3,
+    caution: float = 20,
 ) -> Ranker:
     """Weighted maximum likelihood. An answer is a candidate's column, or -1 for none of them.
 
-    `decay` holds the hidden layer back, since a few thousand typos are soon learned by heart.
+    `caution` is the precision of a Gaussian prior on the hidden layer's weights: a few thousand
+    typos are soon learned by heart. The linear weights get a fifth of it.
     """
     names = ["one", *(name for name in evidence if name != "one")]
     raw = np.stack([evidence[name] for name in names], -1).astype(np.float32)
@@ -36,13 +37,14 @@ def fit_ranker(
     linear, hidden, output = parameters
     optimisers = [Adam(p) for p in parameters]
     shares = (weights / weights.sum()).astype(np.float32)
+    decay = caution / len(answers)
     for rate in np.linspace(0.08, 0, 600):
         active = np.tanh(x @ hidden)
         error = chances((x @ linear + active @ output).reshape(len(answers), -1))
         error[np.arange(len(answers)), answers] -= 1
         error = (error[:, :-1] * shares[:, None]).ravel()
         gradients = (
-            error @ x,
+            error @ x + decay / 5 * np.append(0, linear[1:]),
             x.T @ (error[:, None] * output * (1 - active**2)) + decay * hidden,
             error @ active + decay * output,
         )
