@@ -14,6 +14,7 @@ from zhengzi.errors import InputError
 _TITLE_ROWS = 20  # how far down a header may stand
 _SAMPLE = 200  # rows from which the columns are told where there is no header
 _ADVICE = "head them 'source' and 'target', or pass --columns"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _log = logging.getLogger(__name__)
 
 
@@ -84,11 +85,12 @@ def _unnamed_places(rows: Sequence[Row], columns: Columns, name: str) -> tuple[i
         raise InputError(f"{name}: no columns are named {wanted[0]!r} and {wanted[1]!r}")
     table = itertools.zip_longest(*(row.cells for row in rows), fillvalue="")
     chinese = [sum(bool(HAN.search(cell)) for cell in column) for column in table]
-    places = [i for i, count in enumerate(chinese) if 2 * count > max(chinese)]
+    most = max(chinese, default=0)
+    places = [i for i, count in enumerate(chinese) if 2 * count > most]
     if len(places) != 2:
         raise InputError(
-            f"{name}: found {len(places)} columns of Chinese text where a pair needs 2; {_ADVICE}"
-            if places
+            f"{name}: {len(places)} columns hold Chinese, so the pair is unclear; {_ADVICE}"
+            if len(places) > 2
             else f"{name}: holds no pairs; a row needs a source and a target, in Chinese"
         )
     return places[0], places[1]
@@ -132,4 +134,8 @@ def record_pairs(records: Iterable[Any], columns: Columns, name: str) -> Iterato
             target = target[0]
         if not (isinstance(source, str) and isinstance(target, str)):
             raise InputError(f"{name}, record {n}: the source and the target must be strings")
+        if _SURROGATE.search(source + target):
+            raise InputError(
+                f"{name}, record {n}: holds half of a surrogate pair, which is no text"
+            )
         yield Pair(source, target)

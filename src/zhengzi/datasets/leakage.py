@@ -39,7 +39,8 @@ class Runs:
         return np.concatenate(found)
 
     def found_in_pairs(self, pairs: Sequence[Pair]) -> Bools:
-        return self.found_in(side for pair in pairs for side in pair).reshape(-1, 2).any(1)
+        found = self.found_in(side for pair in pairs for side in pair)
+        return found[::2] | found[1::2]
 
     @staticmethod
     def of_pairs(pairs: Iterable[Pair]) -> "Runs":

@@ -35,7 +35,8 @@ def find_changes(source: str, text: str) -> Changes:
     if len(source) == len(text):
         return {(i, i + 1): b for i, (a, b) in enumerate(zip(source, text, strict=True)) if a != b}
     changes: Changes = {}
-    for step, i, j in Levenshtein.editops(source, text, score_hint=1).as_list():
+    for op in Levenshtein.editops(source, text, score_hint=1):
+        step, i, j = op.tag, op.src_pos, op.dest_pos
         span = (i, i) if step == "insert" else (i, i + 1)
         changes[span] = changes.get(span, "") + ("" if step == "delete" else text[j])
     return changes

@@ -3,7 +3,6 @@
 import collections
 import csv
 import io
-import itertools
 import re
 import warnings
 import zipfile
@@ -14,8 +13,9 @@ from zhengzi.errors import InputError
 
 LARGEST_FILE = 1 << 29  # bytes, unpacked
 _SEPARATORS = "\t,;|"
-_SAMPLE = 200  # rows from which the separator is told
+_SAMPLE = 1 << 18  # characters from which the separator is told
 _SEPARATOR_HINT = re.compile(r"sep=(.)\r?\n")  # Excel's
+_QUOTED_CELL = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"(?![^\t\r\n,;|])')
 _QUOTED_TSV = re.compile(r'(?:(?:"(?:[^"]++|"")*+"|[^"\t\r\n]*+)(?:[\t\r\n]|\Z))*+')
 
 
@@ -52,13 +52,13 @@ def text_rows(text: str, name: str) -> list[Row]:
 
 def _find_separator(text: str) -> str:
     """A tab if half the lines hold one, or else the mark that gives most lines the same width."""
-    lines = list(itertools.islice(filter(str.strip, io.StringIO(text, newline=None)), _SAMPLE))
+    head = _QUOTED_CELL.sub("cell", text[:_SAMPLE])
+    lines = list(filter(str.strip, re.split("[\r\n]", head)))
     if 2 * sum("\t" in line.strip() for line in lines) >= len(lines):
         return "\t"
-    bare = [re.sub(r'"[^"]*"', "", line) for line in lines]
 
     def agreement(mark: str) -> int:
-        widths = collections.Counter(line.count(mark) for line in bare if mark in line.strip())
+        widths = collections.Counter(line.count(mark) for line in lines if mark in line.strip())
         return max(widths.values(), default=0)
 
     return max(_SEPARATORS, key=agreement)

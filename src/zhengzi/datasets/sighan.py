@@ -11,11 +11,10 @@ from zhengzi.textfiles import read_text
 
 Labels = dict[str, dict[int, str]]  # for each passage's id, the right character at places from 0
 
-_SGML = re.compile(r"\s*(<[?!][^>]*>\s*)*<(ESSAY|DOC)\b", re.IGNORECASE)
-_INPUT = re.compile(r"\s*\((?:pid|nid)=([^)\s]+)\)\s*(\S[^\t\r\n]*+)(?!\t\S)", re.IGNORECASE)
-_LABELS = re.compile(
-    r"\s*([A-Za-z0-9-]+)[ ]*,[ ]*(?:0|((?:[1-9]\d{0,4}[ ]*,[ ]*[^\s\d][ ,]*)+))[ \t,]*(?=[\r\n]|\Z)"
-)
+_SGML = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*+<(ESSAY|DOC)\b", re.IGNORECASE)
+_INPUT = re.compile(r"\s*+\((?:pid|nid)=([^)\s]++)\)\s*+([^\t\r\n]++)(?!\t\S)", re.IGNORECASE)
+_LABEL = r"([1-9]\d{0,4}) *+, *+([^\s\d])[ ,]*+"
+_LABELS = re.compile(rf"\s*+([A-Za-z0-9-]++) *+, *+(?:0|((?:{_LABEL})++))[ \t,]*+(?![^\r\n])")
 
 
 def is_sgml(text: str) -> bool:
@@ -46,7 +45,7 @@ def _match_lines(text: str, pattern: re.Pattern[str], form: str, name: str) -> d
 def parse_labels(text: str, name: str) -> Labels:
     lines = _match_lines(text, _LABELS, "'ID, 0' or 'ID, POSITION, CHARACTER, ...'", name)
     return {
-        key: {int(place) - 1: char for place, char in re.findall(r"(\d+) *, *(\S)", labels)}
+        key: {int(place) - 1: char for place, char in re.findall(_LABEL, labels)}
         for key, labels in lines.items()
     }
 

@@ -12,6 +12,7 @@ from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.language.typos import LIKENESSES, TypoModel, choose_other, likeness
 
 TYPING_SHARES = (0.87, 0.12, 0.01)
+_STEPS, _BATCH = 150, 256
 
 
 def fit_typos(
@@ -33,7 +34,7 @@ def fit_typos(
         return_counts=True,
     )
     rarity = counts[which] ** -0.5  # keeps 的, 地 and 得 from deciding the fit
-    picks = np.random.default_rng(seed).choice(places, (150, 256), p=rarity / rarity.sum())
+    picks = np.random.default_rng(seed).choice(places, (_STEPS, _BATCH), p=rarity / rarity.sum())
     weights = _fit_input_method(language, source, target, picks)
     return TypoModel(
         likeness_weights=weights[:LIKENESSES],

@@ -56,4 +56,9 @@ def write_pairs(pairs: Iterable[Pair], path: Path | None) -> None:
         write_records((pair._asdict() for pair in pairs), path)
     else:
         with open_output(path) as file:
-            csv.writer(file, delimiter="\t", lineterminator="\n").writerows(pairs)
+            minimal, full = (
+                csv.writer(file, delimiter="\t", lineterminator="\n", quoting=quoting)
+                for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
+            )
+            for pair in pairs:  # csv may leave a carriage return unquoted
+                (full if "\r" in pair.source + pair.target else minimal).writerow(pair)

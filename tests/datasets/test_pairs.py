@@ -1,0 +1,19 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from zhengzi.datasets.pairs import UNREACHABLE, Pair, align_tokens, find_changes
+
+
+@given(st.text("甲乙丙", max_size=8), st.text("甲乙丙", max_size=8))
+def test_the_changes_turn_the_source_into_the_text(source, text):
+    rebuilt = source
+    for (start, end), new in sorted(find_changes(source, text).items(), reverse=True):
+        rebuilt = rebuilt[:start] + new + rebuilt[end:]
+    assert rebuilt == text
+
+
+def test_aligned_tokens_skip_unequal_pairs_and_mark_what_cannot_be_written(language):
+    pairs = [Pair("天汽 OK", "天气 OK"), Pair("多了字", "多字"), Pair("好，", "好。")]
+    typed, meant = align_tokens(language.vocabulary, pairs)
+    assert language.vocabulary.decode(typed) == "[CLS]天汽[LATIN][SEP][CLS]好,[SEP]"
+    assert meant[typed != meant].tolist() == [language.vocabulary.index["气"], UNREACHABLE]
