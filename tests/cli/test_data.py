@@ -32,6 +32,11 @@ def test_clean_tells_what_each_rule_dropped(run):
     assert result.stderr.endswith("2 unequal length, 0 not spelling, 2 duplicate\n")
 
 
+def test_pairs_are_utf_8_whatever_the_locale(run):
+    result = CliRunner(charset="ascii").invoke(app, ["data", "convert", "train.tsv"])
+    assert result.stdout_bytes == TRAIN.encode()
+
+
 def test_stats(run):
     assert json.loads(run("data stats train.tsv --format json").stdout)["train.tsv"]["errors"] == 3
     assert "mean length           5.7" in run("data stats train.tsv").stdout

@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import io
 import json
 import sys
 import tempfile
@@ -39,6 +40,8 @@ def whole_file(path: Path) -> Iterator[Path]:
 @contextlib.contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
     if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # the same bytes as a file, in any locale
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         yield sys.stdout
     else:
         with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
