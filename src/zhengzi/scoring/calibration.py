@@ -13,7 +13,7 @@ def fit_ranker(
     answers: Ints,
     weights: Floats,
     units: int = 8,
-    caution: float = 20,
+    caution: float = 12,
 ) -> Ranker:
     """Weighted maximum likelihood. An answer is a candidate's column, or -1 for none of them.
 
