@@ -6,8 +6,8 @@ import shutil
 import stat
 from pathlib import Path
 
-from zhengzi.datasets.writing import whole_file
 from zhengzi.errors import InputError
+from zhengzi.outputs import whole
 
 
 def write_file(path: Path, data: bytes, source: Path, source_data: bytes) -> None:
@@ -23,11 +23,8 @@ def write_file(path: Path, data: bytes, source: Path, source_data: bytes) -> Non
             raise InputError(f"{path}: is not a regular file")
         if model is target and not (status.st_mode & 0o222 and os.access(target, os.W_OK)):
             raise InputError(f"{path}: is read-only")
-        with whole_file(target) as draft:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        with whole(target) as draft:
+            draft.write_bytes(data)
             if hasattr(os, "chown"):
                 for owner in (-1, status.st_gid), (status.st_uid if model is target else -1, -1):
                     with contextlib.suppress(OSError):  # only root may give a file away

@@ -1,6 +1,5 @@
 """`zhengzi correct`: text in, corrected text out."""
 
-import enum
 import io
 import json
 import os
@@ -10,15 +9,11 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from zhengzi.cli import options
+from zhengzi.cli.data_options import Format
 from zhengzi.edits import Result, apply_edits
 
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
-
-
-class Format(enum.StrEnum):
-    TEXT = "text"
-    JSON = "json"
 
 
 def correct(

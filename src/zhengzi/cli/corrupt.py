@@ -9,6 +9,7 @@ import typer
 
 from zhengzi.cli import data_options, options
 from zhengzi.errors import InputError
+from zhengzi.outputs import check_output
 
 
 def corrupt(
@@ -40,7 +41,7 @@ def corrupt(
     from zhengzi.language.tables import Language
     from zhengzi.textfiles import decode
 
-    writing.check_output(output, force, () if text else writing.PAIR_SUFFIXES)
+    check_output(output, force, () if text else writing.PAIR_SUFFIXES)
     if not files and sys.stdin.isatty():
         raise InputError("name a file of clean text, or pipe the text in")
     language = Language.load()

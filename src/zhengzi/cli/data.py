@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from zhengzi.cli.data_options import (
+from zhengzi.outputs import check_output, whole
     Columns,
     Force,
     Format,
@@ -58,7 +59,6 @@ def get(
 ) -> None:
     """Get public sets from their repositories, check them, and write them as TSV."""
     from zhengzi.datasets.catalogue import GITHUB, public_sets
-    from zhengzi.datasets.writing import check_output
 
     known, names = public_sets(), [name.lower() for name in names]
     for name in names:
@@ -77,7 +77,7 @@ def convert(
     files: PairFiles, output: Output = None, columns: Columns = None, force: Force = False
 ) -> None:
     """Join files of pairs, in any format, into one TSV or JSONL."""
-    from zhengzi.datasets.writing import PAIR_SUFFIXES, check_output, write_pairs
+    from zhengzi.datasets.writing import PAIR_SUFFIXES, write_pairs
 
     check_output(output, force, PAIR_SUFFIXES)
     write_pairs(read_all(files, columns), output)
@@ -93,7 +93,7 @@ def clean(
 ) -> None:
     """Join files of pairs, and drop the garbled, the Traditional and all but spelling pairs."""
     from zhengzi.datasets.cleaning import clean_pairs
-    from zhengzi.datasets.writing import PAIR_SUFFIXES, check_output, write_pairs
+    from zhengzi.datasets.writing import PAIR_SUFFIXES, write_pairs
 
     check_output(output, force, PAIR_SUFFIXES)
     kept, dropped = clean_pairs(read_all(files, columns), simplify)
@@ -145,7 +145,7 @@ def purge(
 ) -> None:
     """Drop the training PAIRS that share a source, a target or a long run with a test set."""
     from zhengzi.datasets import leakage
-    from zhengzi.datasets.writing import PAIR_SUFFIXES, check_output, write_pairs
+    from zhengzi.datasets.writing import PAIR_SUFFIXES, write_pairs
 
     check_output(output, force, PAIR_SUFFIXES)
     pairs = read_all(files, columns)
@@ -166,7 +166,7 @@ def corpus(
     """Turn raw text into distinct, clean passages, one a line, that leak no test set."""
     from zhengzi.datasets.cleaning import TextCleaner
     from zhengzi.datasets.corpus import read_lines
-    from zhengzi.datasets.writing import check_output, open_output
+    from zhengzi.datasets.writing import open_output
 
     check_output(output, force, (".txt",))
     cleaner = TextCleaner(read_all(tests, columns), simplify)
@@ -186,12 +186,11 @@ def fit(
 ) -> None:
     """Learn the typos in PAIRS, for 'zhengzi corrupt --typos'."""
     from zhengzi.datasets.typo_fitting import fit_typos
-    from zhengzi.datasets.writing import check_output, whole_file
     from zhengzi.language.tables import Language
 
     check_output(output, force, (".npz",))
     typos = fit_typos(Language.load(), read_all(files, columns), seed=seed)
-    with whole_file(output) as partial:
+    with whole(output) as partial:
         typos.save(partial)
     counts = typos.confusions[:, 2]
     print(f"fitted to {counts.sum():,} typos, {len(counts):,} of them distinct", file=sys.stderr)

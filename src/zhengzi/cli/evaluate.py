@@ -10,6 +10,7 @@ import typer
 
 from zhengzi.cli import data_options, options
 from zhengzi.errors import InputError
+from zhengzi.outputs import check_output
 
 if TYPE_CHECKING:
     from zhengzi.evaluation.report import Report
@@ -66,7 +67,7 @@ def evaluate(
 ) -> None:
     """Score a model, or any system's outputs, on labelled pairs."""
     from zhengzi.datasets.columns import Columns
-    from zhengzi.datasets.writing import check_output, write_records
+    from zhengzi.datasets.writing import write_records
     from zhengzi.evaluation import curves
     from zhengzi.evaluation.error_types import score_types
     from zhengzi.evaluation.metrics import Settings, score

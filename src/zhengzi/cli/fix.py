@@ -7,6 +7,7 @@ import typer
 
 from zhengzi.cli import data_options, file_options, options
 from zhengzi.errors import InputError
+from zhengzi.outputs import check_output
 
 
 def fix(
@@ -42,7 +43,6 @@ def fix(
     from zhengzi.checking.checker import Checker
     from zhengzi.checking.configuration import Configuration
     from zhengzi.checking.fixing import Fixer
-    from zhengzi.datasets.writing import check_output
 
     if output and (len(paths) > 1 or paths[0].is_dir() or diff):
         raise InputError("--output takes one file to fix, and does not go with --diff")

@@ -6,7 +6,7 @@ import numpy as np
 
 from zhengzi.datasets.pairs import Pair, align_tokens
 from zhengzi.errors import InputError
-from zhengzi.language.arrays import Floats, Ints
+from zhengzi.language.arrays import Adam, Floats, Ints
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.language.typos import LIKENESSES, TypoModel, choose_other, likeness
@@ -61,8 +61,8 @@ def _fit_input_method(language: Language, source: Ints, target: Ints, picks: Int
     usage, sounds = language.usage, language.pinyin(target)
     weights = np.array([0] * LIKENESSES + [0.5, 0.3], np.float32)
     rates = np.array([0.2] * LIKENESSES + [0.02, 0.02], np.float32)
-    mean, square = np.zeros_like(weights), np.zeros_like(weights)
-    for step, at in enumerate(picks, 1):
+    optimiser = Adam(weights)
+    for at in picks:
         classes = likeness(language, language.pinyin.relations[sounds[at]], target[at])
         affinity = usage.affinity_after(target[at - 1]) + usage.affinity_before(target[at + 1])
         scores = weights[classes] + weights[-2] * usage.log_frequency + weights[-1] * affinity
@@ -72,7 +72,5 @@ def _fit_input_method(language: Language, source: Ints, target: Ints, picks: Int
             np.bincount(classes.ravel(), error.ravel(), LIKENESSES),
             [error.sum(0) @ usage.log_frequency, np.vdot(error, affinity)],
         ) / len(at)
-        mean += 0.1 * (gradient - mean)
-        square += 0.001 * (gradient**2 - square)
-        weights -= rates * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 1e-8)
+        optimiser.step(gradient, rates)
     return weights

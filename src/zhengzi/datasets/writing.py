@@ -5,36 +5,14 @@ import csv
 import io
 import json
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from zhengzi.datasets.pairs import Pair
-from zhengzi.errors import InputError
+from zhengzi.outputs import whole
 
 PAIR_SUFFIXES = (".tsv", ".txt", ".jsonl")
-
-
-def check_output(path: Path | None, force: bool, suffixes: tuple[str, ...] = ()) -> None:
-    """Refuse, before any work is done, a path that would lose a file or mislead its reader."""
-    if path is None:
-        return
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: the name must end in {' or '.join(suffixes)}")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; name a file")
-    if path.exists() and not force:
-        raise InputError(f"{path} exists; pass --force to replace it")
-
-
-@contextlib.contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `path` if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".zhengzi-", dir=path.parent) as folder:
-        yield Path(folder, path.name)
-        Path(folder, path.name).replace(path)
 
 
 @contextlib.contextmanager
@@ -44,7 +22,7 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         yield sys.stdout
     else:
-        with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        with whole(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
             yield file
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zhengzi.datasets.pairs import Pair
-from zhengzi.datasets.writing import whole_file
 from zhengzi.edits import Edit, apply_edits
 from zhengzi.evaluation.metrics import LEVELS, STRICT, Scores, Settings, score
 from zhengzi.extras import needs_extra
+from zhengzi.outputs import whole
 from zhengzi.policy import SUGGESTION_FLOOR
 
 if TYPE_CHECKING:
@@ -57,5 +57,5 @@ def plot(systems: Sequence[tuple[str, Scores, Curve]], path: Path) -> None:
     legend = figure.legend(axes.lines[::2], names, loc="outside lower center")
     for label in legend.get_texts():
         label.set_parse_math(False)  # a file's name may hold dollar signs
-    with whole_file(path) as partial:
+    with whole(path) as partial:
         figure.savefig(partial, dpi=150)

@@ -2,7 +2,7 @@
 
 import enum
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -28,6 +28,7 @@ def toneless(syllable: str) -> str:
     return syllable.rstrip("12345")
 
 
+@cache
 def blur(syllable: str) -> str:
     """Merge the sounds that speakers and input methods confuse: z/zh, n/l, an/ang and so on."""
     merged = re.sub(r"^([zcs])h", r"\1", toneless(syllable))
@@ -85,7 +86,7 @@ class Pinyin:
 
     @cached_property
     def other_readings(self) -> Ints:
-        """Rows of (token, syllable): the second readings of polyphones that several words attest."""
+        """Rows of (token, syllable): polyphones' second readings that several words attest."""
         left, right, side, syllable = self._overrides.astype(np.int32).T
         keys, uses = np.unique(np.where(side, right, left) << 16 | syllable, return_counts=True)
         return np.stack(np.divmod(keys[uses >= 3], 1 << 16), 1)

@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from zhengzi.errors import InputError
-from zhengzi.training.workspace import whole
+from zhengzi.outputs import whole
 
 FORMAT = 1
 

@@ -10,7 +10,8 @@ import rich.console
 import rich.progress
 from matplotlib.figure import Figure
 
-from zhengzi.training.workspace import whole, write_json
+from zhengzi.outputs import whole
+from zhengzi.training.workspace import write_json
 
 
 def _is_main() -> bool:

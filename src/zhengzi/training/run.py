@@ -12,6 +12,7 @@ import torch
 from zhengzi.datasets.simulator import Simulator
 from zhengzi.evaluation.metrics import Score
 from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.outputs import whole
 from zhengzi.psif.export import check_parity, export
 from zhengzi.psif.losses import IGNORED, surprise
 from zhengzi.psif.network import PSIF
@@ -24,7 +25,7 @@ from zhengzi.training.loop import Task, fit
 from zhengzi.training.material import TYPING_FILE, Material
 from zhengzi.training.recipe import Recipe
 from zhengzi.training.reporting import say
-from zhengzi.training.workspace import claim, whole
+from zhengzi.training.workspace import claim
 
 MODEL_FOLDER, _CORPUS_FOLDER = "model", "corpus"
 _PARITY_ROWS = 8

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,10 +9,11 @@ from pathlib import Path
 import filelock
 
 from zhengzi.errors import InputError, ZhengziError
+from zhengzi.outputs import DRAFTS, whole
 from zhengzi.training.settings import Table
 
 FORMAT = 1
-_RUN_FILE, _LOCK_FILE, _SCRATCH = "run.json", ".zhengzi-lock", ".zhengzi-partial"
+_RUN_FILE, _LOCK_FILE = "run.json", ".zhengzi-lock"
 
 
 @contextlib.contextmanager
@@ -34,6 +34,8 @@ def claim(folder: Path, identity: Table, leftovers: Sequence[str] = ()) -> Itera
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with lock:
+            for draft in folder.glob(f"{DRAFTS}*"):
+                _remove(draft)
             write_json(marker, mine)
             yield
     except filelock.Timeout:
@@ -50,26 +52,10 @@ def claim(folder: Path, identity: Table, leftovers: Sequence[str] = ()) -> Itera
 
 def require_empty(folder: Path) -> None:
     if folder.exists() and (
-        not folder.is_dir() or {path.name for path in folder.iterdir()} - {_LOCK_FILE, _SCRATCH}
+        not folder.is_dir()
+        or any(not path.name.startswith((_LOCK_FILE, DRAFTS)) for path in folder.iterdir())
     ):
         raise InputError(f"{folder} is there already, and is not an empty folder: choose a new one")
-
-
-@contextlib.contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """A place to write a file or a folder, which becomes `path` only when it is complete."""
-    scratch = path.parent / _SCRATCH / path.name
-    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
-    scratch.mkdir(parents=True)
-    partial = scratch / path.name
-    yield partial
-    for file in filter(Path.is_file, scratch.rglob("*")):
-        with file.open("rb+") as written:
-            os.fsync(written.fileno())
-    partial.replace(path)
-    scratch.rmdir()
-    with contextlib.suppress(OSError):
-        scratch.parent.rmdir()
 
 
 def write_json(path: Path, value: object) -> None:
