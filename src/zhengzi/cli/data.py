@@ -9,7 +9,6 @@ from typing import Annotated, Any
 import typer
 
 from zhengzi.cli.data_options import (
-from zhengzi.outputs import check_output, whole
     Columns,
     Force,
     Format,
@@ -20,6 +19,7 @@ from zhengzi.outputs import check_output, whole
     read_all,
 )
 from zhengzi.errors import InputError
+from zhengzi.outputs import check_output, whole
 
 data = typer.Typer(
     help="Get, convert, clean, describe and purge data.",
