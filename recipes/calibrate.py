@@ -10,6 +10,7 @@ import argparse
 import collections
 import dataclasses
 import random
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,9 @@ CLEAN = {
     "prose/daming1900.txt.xz": (400, 1.0),
     "wiki/zhwiki_2019_aa.txt.xz": (300, 1.0),
 }
+TYPO_STATISTICS = "cscd-ns/dev.tsv", "nlpcc2023/dev.tsv"  # those that the prior has seen
 TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"
+CLAUSE = re.compile("[^，。！？；：,!?;:]+")
 FOLDS = 4
 THRESHOLDS = 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8
 
@@ -76,7 +79,15 @@ def draw_rows(data: Path) -> list[Row]:
             pairs = [Pair(line, line) for line in read_lines(data / "corpus" / name)]
         drawn = rng.sample(pairs, min(count, len(pairs)))
         rows += [Row(pair, name, weight, n % FOLDS) for n, pair in enumerate(drawn)]
-    return rows
+    return rows + [clause_of(row, rng) for row in rng.sample(rows, len(rows) // 4)]
+
+
+def clause_of(row: Row, rng: random.Random) -> Row:
+    """One clause alone, as short and bare as a heading or a subtitle."""
+    start, end = rng.choice(
+        [match.span() for match in CLAUSE.finditer(row.pair.source)] or [(0, 0)]
+    )
+    return row._replace(pair=Pair(*(side[start:end] for side in row.pair)), origin="clauses")
 
 
 def find_cases(decoder: Decoder, typos: TypoModel, rows: list[Row], fold: int) -> list[Case]:
@@ -88,7 +99,8 @@ def find_cases(decoder: Decoder, typos: TypoModel, rows: list[Row], fold: int) -
     for n, row in enumerate(rows):
         if row.fold == fold:
             source = row.pair.source
-            own.update((meant, source[at]) for (at, _), meant in find_changes(*row.pair).items())
+            if row.origin in TYPO_STATISTICS:
+                own.update((new, source[at]) for (at, _), new in find_changes(*row.pair).items())
             for passage in split_passages(source):
                 ids, starts = vocabulary.encode(passage.text)
                 passages.append(np.concatenate([[CLS], ids, [SEP]]))
@@ -129,7 +141,7 @@ def report(decoder: Decoder, rows: list[Row], cases: list[Case], chances: Floats
         for case, row in zip(cases, chances, strict=True):
             if row.max() >= threshold:
                 outputs[case.row][case.offset] = tokens[case.doubt.candidates[row.argmax()]]
-        for name in PAIRS | CLEAN:
+        for name in *PAIRS, *CLEAN, "clauses":
             chosen = [n for n, row in enumerate(rows) if row.origin == name]
             found = score([rows[n].pair for n in chosen], ["".join(outputs[n]) for n in chosen])
             table[name].append(f"{found.sentence.correction.f1:6.1%}/{found.clean_changed:5.1%}")
