@@ -19,7 +19,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # its tracebacks can show the user's text
 )
-for _name in "correct", "check", "fix", "evaluate", "data", "corrupt", "train", "adapt":
+for _name in (
+    "correct",
+    "check",
+    "fix",
+    "evaluate",
+    "data",
+    "corrupt",
+    "train",
+    "adapt",
+    "proxy",
+    "mcp",
+    "ucmmlu",
+):
     if importlib.util.find_spec(f"zhengzi.cli.{_name}"):
         _command = getattr(importlib.import_module(f"zhengzi.cli.{_name}"), _name)
         if isinstance(_command, typer.Typer):

@@ -1,0 +1,53 @@
+"""`zhengzi proxy`: correct prompts on their way to an OpenAI-compatible server."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from zhengzi.cli import options
+from zhengzi.extras import needs_extra
+from zhengzi.llm.modes import Mode
+
+
+def proxy(
+    upstream: Annotated[
+        str, typer.Option(metavar="URL", help="The server's base URL, such as https://host/v1.")
+    ],
+    mode: Annotated[
+        Mode, typer.Option(help="Replace the text, send both versions, or replace only if noisy.")
+    ] = Mode.REPLACE,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8790,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="A web page that may use the proxy. Repeatable."),
+    ] = None,
+    model: options.Model = "base",
+    threshold: options.Threshold = None,
+    profile: options.Profile = "typing",
+    protect: options.Protect = None,
+    replace: options.Replace = None,
+    terms: options.Terms = None,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+) -> None:
+    """Correct prompts on their way to an OpenAI-compatible server."""
+    with needs_extra("llm"):
+        from zhengzi.llm.addresses import is_loopback, server_url
+        from zhengzi.llm.messages import Preprocessor
+        from zhengzi.llm.proxy import Proxy, listen, server
+
+    server_url(upstream)  # a bad address or a busy port is told before the model loads
+    with listen(host, port) as listener:
+        lists = {"protect": protect, "replace": replace, "terms": terms}
+        corrector = options.load_corrector(
+            model, threshold=threshold, threads=threads, device=device, profile=profile, **lists
+        )
+        exposed = not is_loopback(host)
+        if exposed:
+            print("zhengzi: whoever reaches this port can reach the upstream", file=sys.stderr)
+        app = Proxy(upstream, Preprocessor(corrector, mode), allow_origin or (), exposed)
+        name = f"[{host}]" if ":" in host else host
+        print(f"Base URL: http://{name}:{listener.getsockname()[1]}/v1", flush=True)
+        server(app).run([listener])

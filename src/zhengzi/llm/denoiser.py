@@ -1,0 +1,132 @@
+"""Correct a paragraph as boldly as its own density of typos warrants.
+
+A model's confidence assumes ordinary text, in which typos are rare. Where they are dense, the same
+evidence means more, so the odds of every edit are raised and the text is read again after each
+round of fixes. Elsewhere the odds are lowered: a language model reads past a lone typo, but not
+past a changed term. The corrector's threshold and word lists decide in both cases.
+"""
+
+import bisect
+import contextlib
+import dataclasses
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from zhengzi.corrector import Corrector
+from zhengzi.datasets.pairs import HAN
+from zhengzi.edits import Claims, Edit, Kind, apply_edits
+from zhengzi.errors import InputError
+from zhengzi.policy import SUGGESTION_FLOOR
+
+_FAINTEST = 0.02
+_RIVALS = 1  # unsure edits this close together may be two readings of one typo
+_EVIDENCE = 10  # how much likelier a typo is in noisy text than the model assumes
+
+
+@dataclasses.dataclass(frozen=True)
+class Tuning:
+    """`benchmarks/ucmmlu.py` chooses these, on text other than CMMLU."""
+
+    least: float = 1.0  # a paragraph is noisy from this many typos,
+    rate: float = 0.02  # plus this many for each Han character
+    lift: float = 6.0  # what the odds of an edit are multiplied by in a noisy paragraph,
+    discount: float = 0.1  # and in any other
+    rereadings: tuple[str | None, ...] = ("ocr",)  # profiles; None is the corrector's own
+
+
+class Denoised(NamedTuple):
+    """Confidences are as the density has moved them."""
+
+    edits: list[Edit]
+    suggestions: list[Edit]
+    noisy: bool
+
+
+class Denoiser:
+    def __init__(self, corrector: Corrector, tuning: Tuning | None = None) -> None:
+        self.tuning, self._threshold = tuning or Tuning(), corrector.policy.threshold
+        self._reader = corrector.with_options(threshold=min(_FAINTEST, self._threshold))
+        self._rereaders = []
+        for profile in self.tuning.rereadings:
+            with contextlib.suppress(InputError):  # a model need not have every profile
+                self._rereaders.append(self._reader.with_options(profile=profile))
+
+    def correct(self, text: str, allows: Callable[[Edit], bool] = lambda _: True) -> Denoised:
+        """Only characters and edits that `allows` accepts are changed, or count as noise."""
+        characters = (Edit(*m.span(), m[0], m[0], Kind.OTHER, 0) for m in HAN.finditer(text))
+        size = sum(map(allows, characters))
+        if not (size or self._reader.lexicon.replace):
+            return Denoised([], [], False)
+        found = list(filter(allows, self._reader.correct(text).edits))
+        noisy = _count(found) >= self.tuning.least + self.tuning.rate * size
+        factor = self.tuning.lift if noisy else self.tuning.discount
+        edits, rest = self._choose(text, found, factor)
+        read = {(self._reader.profile, text)}
+        for reader in self._rereaders if noisy else ():
+            if (reading := (reader.profile, apply_edits(text, edits))) not in read:
+                read.add(reading)
+                found = list(filter(allows, _traced(reader.correct(reading[1]).edits, edits)))
+                more, rest = self._choose(text, found, factor)
+                edits = sorted(edits + more, key=_position)
+        return Denoised(edits, rest, noisy)
+
+    def _choose(self, text: str, found: list[Edit], factor: float) -> tuple[list[Edit], list[Edit]]:
+        """The edits to apply now, and those to suggest."""
+        taken, edits, rest = Claims(len(text) + _RIVALS), [], []
+        for edit in sorted(found, key=lambda edit: -edit.confidence):
+            moved = edit if edit.kind == Kind.DICTIONARY else _scaled(edit, factor)
+            stands = edit.confidence >= self._threshold or taken.allow(edit.start, edit.end)
+            if moved.confidence >= self._threshold and stands:
+                edits.append(moved)
+                taken.add(max(0, edit.start - _RIVALS), edit.end + _RIVALS)
+            elif moved.confidence >= SUGGESTION_FLOOR:
+                rest.append(moved)
+        return sorted(edits, key=_position), sorted(rest, key=_position)
+
+
+def _position(edit: Edit) -> tuple[int, int]:
+    return edit.start, edit.end
+
+
+def _count(edits: list[Edit]) -> float:
+    """The log-likelihood ratio of noisy to ordinary text, in units of one certain typo."""
+    chances = (edit.confidence for edit in edits if edit.kind != Kind.DICTIONARY)
+    return sum(math.log(1 + (_EVIDENCE - 1) * chance, _EVIDENCE) for chance in chances)
+
+
+def _scaled(edit: Edit, factor: float) -> Edit:
+    """The edit with the odds that there is a typo at its place multiplied by `factor`."""
+    typo = min(1.0, edit.confidence + sum(other.confidence for other in edit.alternatives))
+    scale = factor / (factor * typo + 1 - typo) if typo < 1 else 1
+    others = tuple(
+        dataclasses.replace(other, confidence=round(other.confidence * scale, 4))
+        for other in edit.alternatives
+    )
+    return dataclasses.replace(
+        edit, confidence=round(edit.confidence * scale, 4), alternatives=others
+    )
+
+
+def _traced(found: list[Edit], made: list[Edit]) -> Iterator[Edit]:
+    """Edits of a text that has had `made` applied, as edits of its source.
+
+    Nothing is edited twice, and a word list acts on the source alone.
+    """
+    growths = (len(edit.replacement) - len(edit.original) for edit in made)
+    shifts = list(itertools.accumulate(growths, initial=0))
+    ends = [edit.end + shift for edit, shift in zip(made, shifts[1:], strict=True)]
+    for edit in found:
+        n = bisect.bisect_right(ends, edit.start)
+        traced = edit.shifted(-shifts[n])
+        if edit.kind != Kind.DICTIONARY and not any(
+            _clash(traced, old) for old in made[max(0, n - 1) : n + 1]
+        ):
+            yield traced
+
+
+def _clash(a: Edit, b: Edit) -> bool:
+    """Whether two edits overlap, or touch where one of them changes the length."""
+    gap = max(a.start, b.start) - min(a.end, b.end)
+    return gap < 0 or (gap == 0 and any(len(e.original) != len(e.replacement) for e in (a, b)))

@@ -1,0 +1,95 @@
+"""A Model Context Protocol server, with tools to correct and to check text."""
+
+import dataclasses
+from typing import Annotated
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from zhengzi import __version__
+from zhengzi.corrector import Corrector
+from zhengzi.edits import Edit, Result
+from zhengzi.errors import ZhengziError
+from zhengzi.llm.denoiser import Denoiser, Tuning
+from zhengzi.llm.prose import correct_prose
+
+LONGEST_TEXT = 50_000  # characters
+_CONTEXT = 10  # characters on each side of a finding, since a language model counts offsets badly
+
+Text = Annotated[str, Field(description=f"Plain text or Markdown, to {LONGEST_TEXT:,} characters.")]
+Protect = Annotated[
+    tuple[str, ...], Field(description="Names and terms to leave as they are.", max_length=10_000)
+]
+Profile = Annotated[
+    str | None, Field(description="Where the text came from: 'typing', 'asr' or 'ocr'.")
+]
+
+
+class Finding(BaseModel):
+    start: int = Field(description="Offset in the given text, in code points.")
+    end: int
+    original: str
+    replacement: str
+    context: str
+    kind: str
+    confidence: float
+    alternatives: list[str]
+
+
+class Corrected(BaseModel):
+    text: str
+    edits: list[Finding]
+
+
+class Checked(BaseModel):
+    typos: list[Finding] = Field(description="What correct_text would change.")
+    suggestions: list[Finding] = Field(description="Less sure: judge each in its context.")
+
+
+def build_server(corrector: Corrector) -> MCPServer:
+    server = MCPServer("zhengzi", version=__version__, log_level="WARNING")
+    tool = server.tool(
+        annotations=ToolAnnotations(
+            read_only_hint=True, idempotent_hint=True, open_world_hint=False
+        )
+    )
+    # Correction was asked for, so a lone typo is not held to the higher bar of a prompt.
+    tuning = dataclasses.replace(Tuning(), discount=1)
+
+    def read(text: str, protect: tuple[str, ...], profile: str | None) -> Result:
+        if len(text) > LONGEST_TEXT:
+            raise ToolError(f"{len(text):,} characters is over the limit of {LONGEST_TEXT:,}")
+        try:
+            words = [*corrector.lexicon.protect, *protect] if protect else None
+            chosen = corrector.with_options(protect=words, profile=profile)
+            return correct_prose(text, Denoiser(chosen, tuning), keep_quotes=False)
+        except ZhengziError as error:
+            raise ToolError(str(error)) from None
+
+    @tool
+    def correct_text(text: Text, protect: Protect = (), profile: Profile = None) -> Corrected:
+        """Fix the typos (错别字) in Chinese text. Code, URLs and layout stay as they are."""
+        result = read(text, protect, profile)
+        return Corrected(text=result.text, edits=_findings(text, result.edits))
+
+    @tool
+    def check_text(text: Text, protect: Protect = (), profile: Profile = None) -> Checked:
+        """List the typos (错别字) and the doubtful characters in Chinese text, changing nothing."""
+        result = read(text, protect, profile)
+        return Checked(
+            typos=_findings(text, result.edits), suggestions=_findings(text, result.suggestions)
+        )
+
+    return server
+
+
+def _findings(text: str, edits: list[Edit]) -> list[Finding]:
+    return [
+        Finding(
+            **edit.to_dict() | {"alternatives": [other.replacement for other in edit.alternatives]},
+            context=text[max(0, edit.start - _CONTEXT) : edit.end + _CONTEXT],
+        )
+        for edit in edits
+    ]

@@ -1,0 +1,119 @@
+"""Correct what the user typed in a list of chat messages."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from zhengzi.corrector import Corrector
+from zhengzi.errors import InputError
+from zhengzi.llm.denoiser import Denoiser, Tuning
+from zhengzi.llm.modes import DUAL_NOTE, Mode, side_by_side
+from zhengzi.llm.prose import correct_prose
+
+Message = TypeVar("Message")
+
+LONGEST_TEXT = 10_000  # characters; a longer text was pasted, not typed, and is left as it is
+LONGEST_CONVERSATION = 200_000  # characters in all the texts that would be corrected
+_REMEMBERED = 1024  # texts, so that a conversation's earlier turns are not corrected again
+_TEXT_PARTS = "text", "input_text"
+# After such a request, the typos are the subject for the rest of the conversation.
+_PROOFREADING = re.compile(
+    "[错錯][别別]?字|[别別]字|病句|[语語]病|校[对對]|[纠糾改][错錯]|拼[写寫]|批改"
+    "|(?<![a-z])(?:typos?(?![a-z])|proofread|misspel|spelling|spell.?check)",
+    re.IGNORECASE,
+)
+_ABOUT_WORDING = re.compile(
+    "[写寫打][错錯]|[写寫]法|[读讀]音|注音|拼音|字形|哪[个個]字|哪[个個][对對]|[写寫]得?[对對]"
+    "|原[样樣]|逐字|一字不"
+)
+
+
+class Preprocessor:
+    """Corrects chat messages in the OpenAI format. One instance can be shared between threads.
+
+    Args:
+        corrector: Its model, threshold, profile and word lists all apply. The default is `base`.
+        mode: `"replace"`, `"dual"` or `"noisy"`.
+        tuning: How the density of typos is judged and acted on.
+    """
+
+    def __init__(
+        self,
+        corrector: Corrector | None = None,
+        mode: Mode | str = Mode.REPLACE,
+        tuning: Tuning | None = None,
+    ) -> None:
+        if mode not in list(Mode):
+            raise InputError(f"mode must be one of {', '.join(Mode)}, not {mode!r}")
+        self.corrector, self.mode = corrector or _base(), Mode(mode)
+        self.denoiser = Denoiser(self.corrector, tuning)
+        self._remembered = functools.lru_cache(_REMEMBERED)(self._correct)
+
+    def __call__(self, messages: Iterable[Message]) -> list[Message]:
+        """A new list. Nothing given is modified, and a message with no typo is the same object."""
+        if isinstance(messages, str | bytes | Mapping):
+            raise TypeError("messages must be a list; for one text, call correct_text")
+        result: list[Any] = list(messages)
+        chosen = list(_typed_messages(result))
+        sizes = (len(text) for n in chosen for text in _texts(result[n]))
+        if (size := sum(size for size in sizes if size <= LONGEST_TEXT)) > LONGEST_CONVERSATION:
+            raise InputError(
+                f"{size:,} characters of user text is over the limit of {LONGEST_CONVERSATION:,}"
+            )
+        for n in chosen:
+            content = result[n].get("content")
+            if isinstance(content, str):
+                corrected: Any = self.correct_text(content)
+            else:
+                corrected = [
+                    {**part, "text": self.correct_text(part["text"])} if _is_text(part) else part
+                    for part in content
+                ]
+            if corrected != content:
+                result[n] = {**result[n], "content": corrected}
+        return result
+
+    def correct_text(self, text: str) -> str:
+        """One user's text, as the language model should get it."""
+        return text if len(text) > LONGEST_TEXT else self._remembered(text)
+
+    def _correct(self, text: str) -> str:
+        if DUAL_NOTE in text or _PROOFREADING.search(text) or _ABOUT_WORDING.search(text):
+            return text
+        corrected = correct_prose(text, self.denoiser, only_noisy=self.mode == Mode.NOISY).text
+        return side_by_side(text, corrected) if self.mode == Mode.DUAL else corrected
+
+
+def correct_messages(
+    messages: Iterable[Message], mode: Mode | str = Mode.REPLACE, corrector: Corrector | None = None
+) -> list[Message]:
+    """`messages` with the user's typos corrected. See `Preprocessor`."""
+    return _shared(corrector, mode)(messages)
+
+
+_shared = functools.lru_cache(4)(Preprocessor)
+_base = functools.cache(Corrector)
+
+
+def _typed_messages(messages: list[Any]) -> Iterator[int]:
+    """The places of the user's messages, up to the first request to proofread."""
+    for n, message in enumerate(messages):
+        role = message.get("role") if isinstance(message, Mapping) else None
+        if role in ("system", "developer", "user") and (texts := _texts(message)):
+            if any(map(_PROOFREADING.search, texts)):
+                return
+            if role == "user" and not any(map(_ABOUT_WORDING.search, texts)):
+                yield n
+
+
+def _texts(message: Mapping[str, Any]) -> list[str]:
+    content = message.get("content")
+    if isinstance(content, list | tuple):
+        return [part["text"] for part in content if _is_text(part)]
+    return [content] if isinstance(content, str) else []
+
+
+def _is_text(part: Any) -> bool:
+    is_text = isinstance(part, Mapping) and part.get("type") in _TEXT_PARTS
+    return is_text and isinstance(part.get("text"), str)

@@ -1,0 +1,1 @@
+"""UCMMLU: CMMLU with typos in its questions, and the experiments on it."""

@@ -1,0 +1,61 @@
+"""Load a Hugging Face model for the experiments, by its hub name or folder."""
+
+import functools
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from zhengzi.errors import InputError, ModelError
+from zhengzi.extras import needs_extra
+
+DTYPES = "auto", "float32", "bfloat16", "float16"
+
+
+class Hardware(NamedTuple):
+    device: str = "cpu"
+    dtype: str = "auto"
+    threads: int | None = None
+
+
+class Pretrained:
+    """Loaded on first use, so that a run whose results are all cached loads nothing."""
+
+    def __init__(self, name: str, auto_class: str, hardware: Hardware) -> None:
+        if hardware.dtype not in DTYPES:
+            raise InputError(f"dtype must be one of {', '.join(DTYPES)}, not {hardware.dtype!r}")
+        self.name, self._auto_class, self._hardware = name, auto_class, hardware
+        files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
+        # A folder may be trained further under the same name.
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        self.identity = auto_class, name, hardware.dtype, stamps
+
+    @functools.cached_property
+    def tokenizer(self) -> Any:
+        return self._load("AutoTokenizer")
+
+    @functools.cached_property
+    def model(self) -> Any:
+        return self._load(self._auto_class, dtype=self._hardware.dtype).requires_grad_(False)
+
+    def __call__(self, rows: list[list[int]], **options: Any) -> Any:
+        """The model's output for rows of token ids, all of one length."""
+        import torch
+
+        return self.model(input_ids=torch.tensor(rows, device=self.model.device), **options)
+
+    def _load(self, auto_class: str, **options: Any) -> Any:
+        with needs_extra("local"):
+            import torch
+            import transformers
+
+        if self._hardware.threads:
+            torch.set_num_threads(self._hardware.threads)
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            loaded = getattr(transformers, auto_class).from_pretrained(
+                self.name, trust_remote_code=False, **options
+            )
+            return loaded.to(self._hardware.device) if options else loaded
+        except Exception as error:  # the hub's, torch's and the disk's share no base class
+            cause = str(error).strip().partition("\n")[0]
+            raise ModelError(f"could not load {self.name}: {cause}") from error
