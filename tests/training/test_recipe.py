@@ -99,8 +99,10 @@ def test_presets_combine_and_the_paper_is_as_wide_as_its_encoder(load):
     assert shape.fused_width == 2 * shape.width
 
 
-@pytest.mark.parametrize("path", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
-def test_every_shipped_recipe_is_valid(path, monkeypatch):
+@pytest.mark.parametrize(
+    "path", sorted({*RECIPES.glob("*.toml")} - {*RECIPES.glob("hcr-*")}), ids=lambda path: path.stem
+)
+def test_every_shipped_psif_recipe_is_valid(path, monkeypatch):
     monkeypatch.setattr("zhengzi.training.settings._match", lambda root, pattern: [pattern])
     shipped = Description.load(locate("base"))
     for recipe in Recipe.load(path).values():

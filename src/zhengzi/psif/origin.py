@@ -4,7 +4,8 @@ import collections
 import contextlib
 import dataclasses
 import pickle
-from collections.abc import Mapping
+import zipfile
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +29,8 @@ from zhengzi.scoring.hub import BACKBONE_FILES, BackboneSource, file_sha256
 _OLD_FILES = (*BACKBONE_FILES[:-1], "pytorch_model.bin")
 _DAMAGE = (
     KeyError,
+    TypeError,
+    zipfile.BadZipFile,
     IndexError,
     ValueError,
     RuntimeError,
@@ -36,6 +39,16 @@ _DAMAGE = (
     SafetensorError,
 )
 _PRETRAINED = {"chars", "positions", "norm", "layers", "transform", "transform_norm", "bias"}
+
+
+@contextlib.contextmanager
+def reading(problem: str) -> Iterator[None]:
+    """Report what a damaged file makes the libraries raise, in one line."""
+    try:
+        yield
+    except _DAMAGE as error:
+        cause = repr(error).partition("\\n")[0]
+        raise ModelError(f"{problem}: {cause}") from error
 
 
 def is_pretrained(name: str) -> bool:
@@ -54,13 +67,10 @@ class Origin:
     @classmethod
     def from_backbone(cls, source: BackboneSource, language: Language, rank: int) -> Self:
         folder, file = _fetch(source)
-        try:
+        with reading(f"{source.name} is not a whole BERT checkpoint"):
             backbone, plain = _read(folder, file, language.vocabulary)
             for name in backbone:  # a missing or cut weight is reported now, not at the export
                 backbone[name]
-        except _DAMAGE as error:
-            cause = repr(error).partition("\\n")[0]
-            raise ModelError(f"{source.name} is not a whole BERT checkpoint: {cause}") from error
         shape = Architecture(
             len(language.vocabulary), len(language.pinyin.syllables), **backbone.sizes
         )
@@ -73,7 +83,8 @@ class Origin:
     @classmethod
     def from_model(cls, folder: Path, language: Language, rank: int | None) -> Self:
         """The model's adapters go on learning if `rank` is theirs or None. If not, they merge."""
-        description, own = Description.load(folder), read_weights(folder)
+        with reading(f"the model in {folder} is damaged"):
+            description, own = Description.load(folder), read_weights(folder)
         ranks = {len(weight) for name, weight in own.items() if name.endswith(".lora_down")}
         if description.backbone and len(ranks) == 1 and rank in {None, *ranks}:
             backbone = Backbone(description.backbone.fetch(), language.vocabulary)

@@ -1,7 +1,6 @@
 """What a recipe learns from: its tables, its text, and its pairs with the tests taken out."""
 
 import dataclasses
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -15,6 +14,7 @@ from zhengzi.errors import InputError
 from zhengzi.language.arrays import read_arrays, write_arrays
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
 from zhengzi.language.typos import Prior, TypoModel
+from zhengzi.psif.origin import reading
 from zhengzi.scoring.cache import cached
 from zhengzi.scoring.folder import TYPOS_FOLDER
 from zhengzi.scoring.locating import digest, locate
@@ -37,7 +37,8 @@ class Material:
     @classmethod
     def load(cls, recipe: Recipe, cache: Path) -> Self:
         tables = locate(recipe.start or recipe.tables)
-        language = Language.load(tables)
+        with reading(f"the model in {tables} is damaged"):
+            language = Language.load(tables)
         dev = spelling_pairs(recipe.dev)
         pairs = training_pairs(recipe, dev)
         corpora = [Corpus(text.files, language.vocabulary, cache) for text in recipe.text]
@@ -76,10 +77,8 @@ def training_pairs(recipe: Recipe, dev: Sequence[Pair] = ()) -> list[Pair]:
 
 
 def _load_typos(path: Path, language: Language) -> TypoModel:
-    try:
+    with reading(f"{path} is not a typo model"):
         typos = TypoModel.load(path)
-    except (ValueError, TypeError, EOFError, zipfile.BadZipFile):
-        raise InputError(f"{path} is not a typo model") from None
     if len(typos.proneness) != len(language.vocabulary):
         raise InputError(f"{path} was fitted with another vocabulary")
     return typos
