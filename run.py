@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = {"train": "train", "adapt": "train", "proxy": "llm", "mcp": "llm", "ucmmlu": "local"}
 
 
 def install(extra: str) -> None:
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("dev")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    install("train" if arguments[:1] in (["train"], ["adapt"]) else "")
+    install(EXTRAS.get(arguments[0], "") if arguments else "")
     return subprocess.call([PYTHON, "-P", "-m", "zhengzi", *arguments])
 
 
