@@ -31,6 +31,8 @@ class Task:
     batches: BatchSource
     is_pretrained: Callable[[str], bool] = lambda name: False
     develop: Callable[[], Mapping[str, float]] | None = None  # figures; the least "loss" is best
+    # What the objective changes by itself. It is saved and restored with the weights.
+    carried: Mapping[str, Tensor] = dataclasses.field(default_factory=dict)
 
 
 def learning_rate(schedule: Schedule, step: int, done: float) -> float:
@@ -66,7 +68,8 @@ class _Loop:
             {"params": new, "share": 1.0},
             {"params": old, "share": schedule.pretrained_rate, "weight_decay": 0},
         ]
-        self.state = State(learned, torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True))
+        optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.state = State({**learned, **task.carried}, optimizer)
         if (folder / CHECKPOINT_FILE).exists():
             self.state.load(folder / CHECKPOINT_FILE)
             say(f"resuming from step {self.state.progress.step:,}")
@@ -97,8 +100,9 @@ class _Loop:
         zero, saved, done = None, progress.seconds, self._done(progress.step)
         with progress_bar() as bar:
             line = bar.add_task("starting", total=1)
-            for batch in self._batches():
-                self._step(model, batch, done)
+            batches = self._batches()
+            while True:
+                self._step(model, itertools.islice(batches, schedule.accumulate), done)
                 # The clock starts after the first step, which may have been compiled.
                 zero = monotonic() - progress.seconds if zero is None else zero
                 seconds = monotonic() - zero
@@ -118,33 +122,35 @@ class _Loop:
                     return
 
     def _batches(self) -> Iterator[list[Tensor]]:
-        hardware, first = self.hardware, self.progress.step
+        hardware, each = self.hardware, self.schedule.accumulate
+        first = self.progress.step * each
         draws = _Draws(self.task.batches, self.schedule.seed, hardware.accelerator.process_index)
         if hardware.workers:
             draws[first, 1.0]  # builds the source's lazy tables once, for every worker to share
         loader = DataLoader(
             draws,
             batch_size=None,
-            sampler=((step, self._done(step)) for step in itertools.count(first)),
+            sampler=((n, self._done(n // each)) for n in itertools.count(first)),
             num_workers=hardware.workers,
             pin_memory=hardware.device.type == "cuda",
         )
         return map(hardware.tensors, loader)
 
-    def _step(self, model: nn.Module, batch: list[Tensor], done: float) -> None:
+    def _step(self, model: nn.Module, batches: Iterator[list[Tensor]], done: float) -> None:
         optimizer, step = self.state.optimizer, self.progress.step
         for group in optimizer.param_groups:
             group["lr"] = group["share"] * learning_rate(self.schedule, step, done)
         # An objective that samples must draw the same after a resume.
         entropy = [self.schedule.seed, step, self.hardware.accelerator.process_index]
         torch.manual_seed(np.random.SeedSequence(entropy).generate_state(1)[0])
-        with self.hardware.autocast():
-            loss = model(*batch)
-        self.hardware.accelerator.backward(loss)
+        for batch in batches:
+            with self.hardware.autocast():
+                loss = model(*batch) / self.schedule.accumulate
+            self.hardware.accelerator.backward(loss)
+            self.loss += loss.detach()
         nn.utils.clip_grad_norm_(self.state.learned.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        self.loss += loss.detach()
         self.progress.step += 1
 
     def _done(self, step: int) -> float:

@@ -18,7 +18,7 @@ from zhengzi.psif.origin import reading
 from zhengzi.scoring.cache import cached
 from zhengzi.scoring.folder import TYPOS_FOLDER
 from zhengzi.scoring.locating import digest, locate
-from zhengzi.training.recipe import Recipe
+from zhengzi.training.recipe import PairRecipe, Recipe
 from zhengzi.training.reporting import say
 
 TYPING_FILE = Path(TYPOS_FOLDER, "typing.npz")
@@ -63,7 +63,7 @@ def spelling_pairs(paths: Sequence[Path]) -> list[Pair]:
     return pairs
 
 
-def training_pairs(recipe: Recipe, dev: Sequence[Pair] = ()) -> list[Pair]:
+def training_pairs(recipe: PairRecipe, dev: Sequence[Pair] = ()) -> list[Pair]:
     if not recipe.pairs:
         return []
     read = spelling_pairs(recipe.pairs)

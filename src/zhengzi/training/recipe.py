@@ -21,6 +21,7 @@ class Schedule(Settings):
     learning_rate: PositiveFloat = 4e-4
     pretrained_rate: PositiveFloat = 0.25  # of `learning_rate`, for weights that are not new
     warm_up: PositiveInt = 100  # steps
+    accumulate: PositiveInt = 1  # batches in each step
     seed: NonNegativeInt = 0
     checks: PositiveInt = 20  # evenly spaced points of the curves
     patience: PositiveInt | None = None  # checks without a better development loss
@@ -65,7 +66,7 @@ class FinalNoise(Noise):
     pairs: Share = 0.08
 
 
-def _changes_to(kind: Any, *fixed: str) -> pydantic.AfterValidator:
+def changes_to(kind: Any, *fixed: str) -> pydantic.AfterValidator:
     """Accept a table of values for some of a dataclass's fields."""
     fields: Table = {
         field.name: (field.type, None)
@@ -76,10 +77,28 @@ def _changes_to(kind: Any, *fixed: str) -> pydantic.AfterValidator:
     return pydantic.AfterValidator(lambda t: model.model_validate(t).model_dump(exclude_unset=True))
 
 
-ShapeChanges = Annotated[Table, _changes_to(Architecture, "vocabulary", "syllables")]
+ShapeChanges = Annotated[Table, changes_to(Architecture, "vocabulary", "syllables")]
 
 
-class Recipe(Schedule):
+class PairRecipe(Schedule):
+    """The labelled pairs of a run, whatever it trains."""
+
+    pairs: Files = Field(default=[])
+    clean: bool = False  # apply the PSIF paper's cleaning rules to `pairs`
+    dev: Files = Field(default=[])
+    purge: Files = Field(default=[])  # test files, whose sentences are removed from `pairs`
+    purge_by: Literal["overlap", "source"] = "overlap"
+
+    @pydantic.model_validator(mode="after")
+    def _has_fit_dev(self) -> Self:
+        if self.patience and not self.dev:
+            raise ValueError("patience needs a development set: give dev")
+        if tests := {path.resolve() for path in self.dev} & {p.resolve() for p in self.purge}:
+            raise ValueError(f"{min(tests)} is a test set in purge, so it cannot be dev")
+        return self
+
+
+class Recipe(PairRecipe):
     backbone: ModelName | None = None
     revision: str | None = None
     start: ModelName | None = None  # a Zhengzi model, in place of a backbone
@@ -87,17 +106,12 @@ class Recipe(Schedule):
     typos: Annotated[Files, Field(max_length=1)] = Field(default=[])  # in place of the tables' own
     presets: list[str] = Field(default=[])
     architecture: ShapeChanges = Field(default={})
-    decoding: Annotated[Table, _changes_to(Decoding)] = Field(default={})
+    decoding: Annotated[Table, changes_to(Decoding)] = Field(default={})
     rank: NonNegativeInt | None = None  # 0 trains every weight; by default 32, or that of `start`
     teacher: ModelName | None = None
     temperature: PositiveFloat = 2.0
 
     text: list[Text] = Field(default=[])
-    pairs: Files = Field(default=[])
-    clean: bool = False  # apply the paper's cleaning rules to `pairs`
-    dev: Files = Field(default=[])
-    purge: Files = Field(default=[])  # test files, whose sentences are removed from `pairs`
-    purge_by: Literal["overlap", "source"] = "overlap"
     rows: PositiveInt = 6  # rows of `Architecture.positions` tokens in each process's batch
     anneal: Share = 0.25  # the last part of the run, which has `final_noise`
     noise: Noise = Noise()
@@ -111,10 +125,6 @@ class Recipe(Schedule):
             raise ValueError("there is nothing to learn from: give text, pairs or both")
         if unknown := [name for name in self.presets if name not in PRESETS]:
             raise ValueError(f"unknown preset {unknown[0]!r}; there are {', '.join(PRESETS)}")
-        if self.patience and not self.dev:
-            raise ValueError("patience needs a development set: give dev")
-        if tests := {path.resolve() for path in self.dev} & {p.resolve() for p in self.purge}:
-            raise ValueError(f"{min(tests)} is a test set in purge, so it cannot be dev")
         return self
 
     def shape(self, original: Architecture) -> Architecture:

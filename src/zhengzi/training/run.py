@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,7 @@ from zhengzi.training.building import build_network, build_objective, find_origi
 from zhengzi.training.hardware import Hardware
 from zhengzi.training.loop import Task, fit
 from zhengzi.training.material import TYPING_FILE, Material
-from zhengzi.training.recipe import Recipe
+from zhengzi.training.recipe import Recipe, Schedule
 from zhengzi.training.reporting import say
 from zhengzi.training.workspace import claim
 
@@ -33,6 +33,11 @@ _PARITY_ROWS = 8
 
 def train(recipe: Recipe, out: Path) -> Path:
     """Run or resume `recipe` in the folder `out`. Return the model folder that it makes there."""
+    return run_once(recipe, out, lambda hardware: _run(recipe, out, hardware))
+
+
+def run_once(recipe: Schedule, out: Path, run: Callable[[Hardware], None]) -> Path:
+    """Hold `out` for `recipe`, and call `run` unless the model folder is there already."""
     hardware, model = Hardware(recipe), out / MODEL_FOLDER
     accelerator = hardware.accelerator
     held = claim(out, recipe.identity(), [_CORPUS_FOLDER])
@@ -41,7 +46,7 @@ def train(recipe: Recipe, out: Path) -> Path:
         if model.exists():
             say(f"{out} is finished already")
         else:
-            _run(recipe, out, hardware)
+            run(hardware)
     return model
 
 

@@ -67,7 +67,7 @@ class Settings(pydantic.BaseModel):
     @classmethod
     def load(cls, path: Path, overrides: Sequence[str] = ()) -> dict[str, Self]:
         """Each variant of a file by name. A file without `[variants]` has one, named ""."""
-        table = _read(path)
+        table = read_table(path)
         variants = table.pop("variants", None) or {"": {}}
         if not isinstance(variants, dict) or not all(
             isinstance(changes, dict) and Path(name).name == name != ".."
@@ -90,7 +90,8 @@ def _explain(problem: Any) -> str:
     return f"{place}: {message}" if place else message
 
 
-def _read(path: Path, children: Sequence[Path] = ()) -> Table:
+def read_table(path: Path, children: Sequence[Path] = ()) -> Table:
+    """A file's keys, over those of the file that it extends."""
     if not path.is_file():
         raise InputError(f"{path}: no such recipe")
     if path.resolve() in children:
@@ -100,7 +101,7 @@ def _read(path: Path, children: Sequence[Path] = ()) -> Table:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from None
     if parent := table.pop("extends", None):
-        return _merge(_read(path.parent / str(parent), [*children, path.resolve()]), table)
+        return _merge(read_table(path.parent / str(parent), [*children, path.resolve()]), table)
     return table
 
 
