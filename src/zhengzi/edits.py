@@ -26,6 +26,31 @@ class Alternative:
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
+class Opinion:
+    """One agent's part in a panel's debate about a character."""
+
+    agent: str
+    proposal: str  # what it would have written alone
+    confidence: float  # in its proposal
+    support: tuple[float, ...]  # for the replacement: before the debate, and after each round
+    weight: float  # in the arbitration
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Trajectory:
+    locate: float  # the chance that the character is wrong
+    classify: Kind
+    candidates: tuple[str, ...]
+    decide: str
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Explanation:
+    opinions: tuple[Opinion, ...]
+    trajectory: Trajectory
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
 class Edit:
     """Replace `source[start:end]`, which is `original`. Offsets count code points."""
 
@@ -36,13 +61,18 @@ class Edit:
     kind: Kind
     confidence: float
     alternatives: tuple[Alternative, ...] = ()
+    explanation: Explanation | None = None  # from a panel
 
     def shifted(self, offset: int) -> Self:
         return dataclasses.replace(self, start=self.start + offset, end=self.end + offset)
 
     def to_dict(self) -> dict[str, Any]:
-        alternatives = [dataclasses.asdict(other) for other in self.alternatives]
-        return dataclasses.asdict(self) | {"kind": self.kind.value, "alternatives": alternatives}
+        return dataclasses.asdict(self, dict_factory=_as_in_json)
+
+
+def _as_in_json(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    plain: dict[type, Any] = {tuple: list, Kind: str}
+    return {name: plain.get(type(x), lambda same: same)(x) for name, x in fields if x is not None}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)

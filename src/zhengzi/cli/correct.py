@@ -1,5 +1,6 @@
 """`zhengzi correct`: text in, corrected text out."""
 
+import enum
 import io
 import json
 import os
@@ -10,10 +11,16 @@ import typer
 
 from zhengzi.cli import options
 from zhengzi.cli.data_options import Format
-from zhengzi.edits import Result, apply_edits
+from zhengzi.edits import Explanation, Result, apply_edits
 
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
+
+
+class _Shown(enum.Enum):
+    """How results go to standard output."""
+
+    PLAIN, MARKED, EXPLAINED, JSON = range(4)
 
 
 def correct(
@@ -23,6 +30,9 @@ def correct(
     form: Annotated[
         Format, typer.Option("--format", help="The corrected text, or a JSON object a line.")
     ] = Format.TEXT,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="List each edit, with a panel's debate about it.")
+    ] = False,
     model: options.Model = "base",
     threshold: options.Threshold = None,
     profile: options.Profile = "typing",
@@ -43,23 +53,27 @@ def correct(
         replace=replace,
         terms=terms,
     )
+    if form is Format.JSON or explain:
+        shown = _Shown.JSON if form is Format.JSON else _Shown.EXPLAINED
+    else:
+        shown = _Shown.MARKED if sys.stdout.isatty() else _Shown.PLAIN
     if text is None or text == "-":
-        _correct_stream(corrector, form)
-    elif form is Format.JSON or sys.stdout.isatty():
-        _report(corrector.correct(text), form)
+        _correct_stream(corrector, shown)
+    elif shown is not _Shown.PLAIN:
+        _report(corrector.correct(text), shown)
     else:
         _write(os.fsencode(corrector.correct(text).text + os.linesep))
 
 
-def _correct_stream(corrector: "Corrector", form: Format) -> None:
+def _correct_stream(corrector: "Corrector", shown: _Shown) -> None:
     from zhengzi.cli.streams import read_blocks
 
     stream = cast(io.BufferedIOBase, sys.stdin.buffer)
     for text, encoding, mark in read_blocks(stream, "standard input"):
-        if form is Format.JSON or sys.stdout.isatty():
+        if shown is not _Shown.PLAIN:
             lines = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
             for result in corrector.correct_batch(lines):
-                _report(result, form)
+                _report(result, shown)
         else:  # a filter: every byte outside an edit goes out as it came in
             edits = [
                 edit
@@ -69,15 +83,16 @@ def _correct_stream(corrector: "Corrector", form: Format) -> None:
             _write(mark + apply_edits(text, edits).encode(encoding))
 
 
-def _report(result: Result, form: Format) -> None:
-    if form is Format.JSON:
+def _report(result: Result, shown: _Shown) -> None:
+    if shown is _Shown.JSON:
         line = json.dumps(result.to_dict(), ensure_ascii=False) + "\n"
         _write(line.encode("utf-8", "backslashreplace"))
     else:
-        typer.echo(_highlighted(result), color=not os.environ.get("NO_COLOR"))
+        coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        typer.echo(_highlighted(result, shown is _Shown.EXPLAINED), color=coloured)
 
 
-def _highlighted(result: Result) -> str:
+def _highlighted(result: Result, explain: bool) -> str:
     """The corrected text with its edits and suggestions marked, then a line for each."""
     line, notes, done = "", "", 0
     marked = [(edit, True) for edit in result.edits] + [(e, False) for e in result.suggestions]
@@ -87,8 +102,25 @@ def _highlighted(result: Result) -> str:
         reason = f"{edit.kind.replace('_', ' ')}, {edit.confidence:.0%}"
         notes += f"\n  {edit.original} → {typer.style(edit.replacement, colour)}  "
         notes += typer.style(reason if applied else f"{reason}, not applied", dim=True)
+        if explain and edit.explanation:
+            notes += _explained(edit.explanation, edit.replacement)
         done = edit.end
     return line + result.source[done:] + notes
+
+
+def _explained(explanation: Explanation, replacement: str) -> str:
+    lines = [
+        f"{opinion.agent:13}proposed {opinion.proposal} at {opinion.confidence:4.0%};"
+        f"  for {replacement}, by round {' '.join(f'{x:4.0%}' for x in opinion.support)};"
+        f"  weight {opinion.weight:.2f}"
+        for opinion in explanation.opinions
+    ]
+    steps = explanation.trajectory
+    lines.append(
+        f"{'trajectory':13}locate {steps.locate:.0%} → classify {steps.classify.replace('_', ' ')}"
+        f" → candidates {' '.join(steps.candidates)} → decide {steps.decide}"
+    )
+    return "".join(f"\n    {line}" for line in lines)
 
 
 def _write(data: bytes) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from zhengzi.edits import Alternative, Edit
 from zhengzi.language.arrays import Floats, Ints
 from zhengzi.language.kinds import kind_of
+from zhengzi.language.tables import Language
 from zhengzi.language.tokens import CLS, SEP
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.doubts import Doubt, Reader
@@ -17,14 +18,14 @@ from zhengzi.scoring.ranker import Rankers
 # Outside these first-pass confidences, rescoring almost never changes the verdict.
 UNLIKELY, _CERTAIN = 0.07, 0.97
 _SETTLED = 0.4  # the confidence from which a fix becomes context for the next pass
-_FAINTEST = 0.02
+FAINTEST = 0.02
 _NEIGHBOURHOOD = 2  # fixes this close together may be rival readings of one typo
 
 Verdict = tuple[Doubt, Floats]  # and the confidence of each candidate
 
 
 @dataclasses.dataclass
-class _Draft:
+class Draft:
     """A passage on its way: `ids` has the `settled` fixes in it. Verdicts are by position."""
 
     text: str
@@ -63,19 +64,19 @@ class Decoder:
         prior, drafts = self.priors(profile), []
         for text in passages:
             ids, starts = self.reader.language.vocabulary.encode(text)
-            drafts.append(_Draft(text, starts, np.concatenate([[CLS], ids, [SEP]])))
+            drafts.append(Draft(text, starts, np.concatenate([[CLS], ids, [SEP]])))
         pending = drafts
         for _ in range(self.reader.decoding.passes):
             doubts = self.reader.first_pass([draft.ids for draft in pending], prior)
             verdicts: list[list[Verdict]] = [[] for _ in pending]
-            for verdict in self._judge(
+            for verdict in self.judge(
                 [d for d in doubts if d.at not in pending[d.passage].settled]
             ):
                 verdicts[verdict[0].passage].append(verdict)
             pending = [d for d, found in zip(pending, verdicts, strict=True) if d.settle(found)]
-        return [list(self._edits(draft)) for draft in drafts]
+        return [list(self.edits(draft)) for draft in drafts]
 
-    def _judge(self, doubts: list[Doubt]) -> list[Verdict]:
+    def judge(self, doubts: list[Doubt]) -> list[Verdict]:
         if not doubts:
             return []
         chances = self.rankers.first(self.evidence(doubts))
@@ -85,25 +86,35 @@ class Decoder:
             chosen = [doubts[n] for n in unsure]
             self.reader.rescore(chosen)
             chances[unsure] = self.rankers.rescored(self.evidence(chosen))
-        kept = np.flatnonzero(likely & (chances.max(1) >= _FAINTEST))
+        kept = np.flatnonzero(likely & (chances.max(1) >= FAINTEST))
         return [(doubts[n], chances[n]) for n in kept]
 
-    def _edits(self, draft: _Draft) -> Iterator[Edit]:
-        language = self.reader.language
+    def edits(self, draft: Draft) -> Iterator[Edit]:
         for at, (doubt, chances) in sorted((draft.unsettled | draft.settled).items()):
-            order = np.argsort(-chances)
-            options = [
-                Alternative(language.vocabulary.tokens[token], round(float(chance), 4))
-                for token, chance in zip(doubt.candidates[order], chances[order], strict=True)
-            ]
-            corrected, start = draft.ids.copy(), int(draft.starts[at - 1])
-            corrected[at] = doubt.candidates[order[0]]
-            yield Edit(
-                start,
-                start + 1,
-                draft.text[start],
-                options[0].replacement,
-                kind_of(language, corrected, at, int(doubt.ids[at])),
-                options[0].confidence,
-                tuple(other for other in options[1:] if other.confidence >= _FAINTEST),
-            )
+            place = draft.text, int(draft.starts[at - 1]), draft.ids, at, int(doubt.ids[at])
+            yield make_edit(self.reader.language, *place, doubt.candidates, chances)
+
+
+def make_edit(
+    language: Language,
+    text: str,
+    start: int,
+    ids: Ints,
+    at: int,
+    typed: int,
+    candidates: Ints,
+    chances: Floats,
+) -> Edit:
+    """The likeliest change to `text[start]`, which is token `at` of the corrected `ids`."""
+    order = np.argsort(-chances)
+    best, *others = (
+        Alternative(language.vocabulary.tokens[token], round(float(chance), 4))
+        for token, chance in zip(candidates[order], chances[order], strict=True)
+    )
+    corrected = ids.copy()
+    corrected[at] = candidates[order[0]]
+    kind = kind_of(language, corrected, at, typed)
+    alternatives = tuple(other for other in others if other.confidence >= FAINTEST)
+    return Edit(
+        start, start + 1, text[start], best.replacement, kind, best.confidence, alternatives
+    )

@@ -28,6 +28,7 @@ class Doubt:
     odds: Floats  # first-pass log-odds against the typed character
     prior: Floats  # log P(typed | candidate)
     nearby: Floats  # the best first-pass log-odds at the positions two before to two after
+    signals: Floats  # the network's, at this position
     masked: Floats | None = None  # log P(candidate | context), with the position hidden
     masked_typed: float = 0.0
     entropy: float = 0.0  # of the hidden position: high in names and lists
@@ -70,9 +71,8 @@ class Reader:
                     around = np.full(len(ids) + 2, -np.inf, np.float32)
                     around[wanted + 1] = mine
                     chance = prior.rows(ids[at : at + 1])[0, top] + PRIOR_FLOOR
-                    doubts.append(
-                        Doubt(n, ids, at, top, odds[top], chance, around[at - 1 : at + 4])
-                    )
+                    nearby, told = around[at - 1 : at + 4], signals[first + k].copy()
+                    doubts.append(Doubt(n, ids, at, top, odds[top], chance, nearby, told))
                 first += len(wanted)
         return sorted(doubts, key=lambda doubt: doubt.passage)
 

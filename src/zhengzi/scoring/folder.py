@@ -13,7 +13,7 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save
@@ -51,11 +51,10 @@ class Description:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        table = json.loads((folder / DESCRIPTION_FILE).read_bytes())
-        if table["format"] > FORMAT:
+        table = read_description(folder)
+        if table["kind"] != cls.kind:
             raise ModelError(
-                f"{folder} has model format {table['format']}, and this release reads up to "
-                f"{FORMAT}: upgrade zhengzi"
+                f"{folder} is of the kind {table['kind']}, and this needs a PSIF model"
             )
         return cls(
             Architecture(**table["architecture"]),
@@ -65,8 +64,22 @@ class Description:
         )
 
     def save(self, folder: Path) -> None:
-        table = {"format": FORMAT} | dataclasses.asdict(self)
-        (folder / DESCRIPTION_FILE).write_text(json.dumps(table, indent=2) + "\n", "utf-8")
+        write_description(folder, dataclasses.asdict(self))
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    table = json.loads((folder / DESCRIPTION_FILE).read_bytes())
+    if table["format"] > FORMAT:
+        raise ModelError(
+            f"{folder} has model format {table['format']}, and this release reads up to "
+            f"{FORMAT}: upgrade zhengzi"
+        )
+    return table
+
+
+def write_description(folder: Path, table: dict[str, Any]) -> None:
+    text = json.dumps({"format": FORMAT} | table, indent=2) + "\n"
+    (folder / DESCRIPTION_FILE).write_text(text, "utf-8")
 
 
 def quantise(matrix: Floats) -> tuple[Array, Floats]:
@@ -80,10 +93,19 @@ def write_folder(
 ) -> None:
     """Write a model into `folder`, with the tables of the model folder `tables`."""
     folder.mkdir(parents=True, exist_ok=True)
+    copy_tables(tables, folder)
+    write_weights(folder, weights)
+    description.save(folder)
+
+
+def copy_tables(tables: Path, folder: Path) -> None:
     if folder.resolve() != tables.resolve():
         (folder / TYPOS_FOLDER).mkdir(exist_ok=True)
         for path in tables / LANGUAGE_FILE, tables / USAGE_FILE, *profile_files(tables).values():
             shutil.copyfile(path, folder / path.relative_to(tables))
+
+
+def write_weights(folder: Path, weights: Mapping[str, Floats]) -> None:
     stored = {}
     for name, weight in weights.items():
         if weight.ndim == 2 and weight.size >= _SMALLEST_QUANTISED:
@@ -94,7 +116,6 @@ def write_folder(
     (folder / WEIGHTS_FILE).write_bytes(
         save({n: np.ascontiguousarray(w) for n, w in stored.items()})
     )
-    description.save(folder)
 
 
 def profile_files(folder: Path) -> dict[str, Path]:

@@ -16,10 +16,15 @@ from zhengzi.scoring.graph_builder import MICROSOFT, GraphBuilder
 _EPSILON = 1e-12
 
 
-def write_graph(path: Path, shape: Architecture, weights: Mapping[str, Floats], int8: bool) -> None:
+def write_graph(
+    path: Path, shape: Architecture, weights: Mapping[str, Floats], int8: bool, states: bool = False
+) -> None:
+    """With `states`, each token's signals are followed by what the decoder read there."""
     with path.with_suffix(".data").open("wb") as data:
         builder = GraphBuilder(data, int8)
-        logits, signals = _Psif(builder, shape, weights).forward()
+        logits, signals, hidden = _Psif(builder, shape, weights).forward()
+        if states:
+            signals = builder.op("Concat", signals, hidden, axis=1)
     builder.save(path, logits=logits, signals=signals)
 
 
@@ -35,7 +40,7 @@ class _Psif:
         self.lengths = g.input("lengths", "passages")
         self.wanted = g.input("wanted", "rows")  # the tokens that get an output
 
-    def forward(self) -> tuple[str, str]:
+    def forward(self) -> tuple[str, str, str]:
         g, w = self.g, self.w
         x = self._embed()
         for n in range(self.shape.layers):
@@ -49,7 +54,7 @@ class _Psif:
         else:
             hidden = self._norm(self._linear_gelu(hidden, "transform"), "transform_norm")
             logits = g.op("Add", g.product(hidden, w["chars.weight"]), w["bias"])
-        return logits, self._linear(hidden, "signals")
+        return logits, self._linear(hidden, "signals"), hidden
 
     def _embed(self) -> str:
         g, w = self.g, self.w

@@ -1,13 +1,17 @@
 """From a model's name to a scorer that is ready to run."""
 
+import dataclasses
 import functools
 import os
 import zipfile
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from safetensors import SafetensorError
 
 from zhengzi.errors import InputError, ModelError, ZhengziError
+from zhengzi.extras import needs_extra
 from zhengzi.language.arrays import read_arrays, write_arrays
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
 from zhengzi.language.typos import Prior, TypoModel
@@ -20,8 +24,12 @@ from zhengzi.scoring.folder import (
     Description,
     Weights,
     profile_files,
+    read_description,
+    read_weights,
 )
 from zhengzi.scoring.locating import digest, locate, model_fingerprint
+from zhengzi.scoring.panel import Panel
+from zhengzi.scoring.panel_folder import CAUSAL_PANEL, ENCODER_PANEL, PanelDescription
 from zhengzi.scoring.ranker import Rankers
 from zhengzi.scoring.runtime import OnnxNetwork, check_hardware
 from zhengzi.scoring.scorer import Scorer
@@ -35,16 +43,43 @@ def load_scorer(
     check_hardware(threads, device)
     folder = locate(model)
     try:
-        return load_decoder(folder, threads, device, int8=device == "cpu")
+        kind = read_description(folder)["kind"]
+        if kind == CAUSAL_PANEL:
+            with needs_extra("train"):
+                from zhengzi.hcr.causal_panel import CausalPanel
+            return CausalPanel(folder, threads, device)
+        load = load_panel if kind == ENCODER_PANEL else load_decoder
+        return load(folder, threads, device, int8=device == "cpu")
     except ZhengziError:
         raise
     except _DAMAGE as error:
         raise ModelError(f"the model in {folder} is damaged: {error!r}") from error
 
 
-def load_decoder(
+def check_profile(profile: str, profiles: Collection[str]) -> None:
+    if profile not in profiles:
+        raise InputError(f"unknown profile {profile!r}; this model has {', '.join(profiles)}")
+
+
+def load_panel(
     folder: Path, threads: int | None = None, device: str = "cpu", int8: bool = True
+) -> Panel:
+    description, weights = PanelDescription.load(folder), read_weights(folder)
+    if not (shared := description.trunk):
+        raise ValueError("it names no trunk")
+    trunk = load_decoder(shared.find(folder), threads, device, int8, states=True, **shared.decoding)
+    return Panel(trunk, description, weights, digest(model_fingerprint(folder), trunk.fingerprint))
+
+
+def load_decoder(
+    folder: Path,
+    threads: int | None = None,
+    device: str = "cpu",
+    int8: bool = True,
+    states: bool = False,
+    **decoding: Any,
 ) -> Decoder:
+    """`states` is that of `write_graph`, and `decoding` has changes to the model's own."""
     description, language = Description.load(folder), Language.load(folder)
     tables = digest(folder / LANGUAGE_FILE, folder / USAGE_FILE)
     network = digest(tables, folder / WEIGHTS_FILE, description.architecture, description.backbone)
@@ -53,12 +88,11 @@ def load_decoder(
         from zhengzi.scoring.graph import write_graph  # imports onnx, which a warm start skips
 
         weights = Weights(folder, description.backbone, language.vocabulary)
-        write_graph(out / "network.onnx", description.architecture, weights, int8)
+        write_graph(out / "network.onnx", description.architecture, weights, int8, states)
 
     @functools.cache
     def prior(profile: str) -> Prior:
-        if profile not in profiles:
-            raise InputError(f"unknown profile {profile!r}; this model has {', '.join(profiles)}")
+        check_profile(profile, profiles)
 
         def build(out: Path) -> None:
             write_arrays(out / "prior.npz", vars(TypoModel.load(profiles[profile]).prior(language)))
@@ -67,13 +101,14 @@ def load_decoder(
         return Prior(**read_arrays(built / "prior.npz"))
 
     profiles = profile_files(folder)
-    graph = cached(f"{'int8' if int8 else 'float'}-{network}", build_graph) / "network.onnx"
+    variety = ("int8" if int8 else "float") + "-states" * states
+    graph = cached(f"{variety}-{network}", build_graph) / "network.onnx"
     prior("typing")
     reader = Reader(
         OnnxNetwork(graph, threads, device),
         language,
         description.architecture,
-        description.decoding,
+        dataclasses.replace(description.decoding, **decoding),
     )
     calibrated = (folder / RANKER_FILE).exists()
     rankers = Rankers.load(folder / RANKER_FILE) if calibrated else Rankers.plain()

@@ -1,0 +1,100 @@
+"""What a frozen PSIF trunk puts before a panel: its doubtful positions, with the evidence."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from zhengzi.language.arrays import Floats, Ints
+from zhengzi.language.pinyin import Relation
+from zhengzi.language.typos import Prior
+from zhengzi.scoring.architecture import SIGNALS
+from zhengzi.scoring.decoder import Decoder
+from zhengzi.scoring.doubts import Doubt
+
+TYPED = 0  # the column of the typed character; the trunk's candidates follow it
+VERDICT = "verdict"  # the feature that is the trunk's own log-odds
+_BLOCK = 256
+_LEAST = 1e-5
+
+
+class Ballots(NamedTuple):
+    doubts: list[Doubt]
+    features: dict[str, Floats]  # each `[doubts, candidates]`
+
+    def stacked(self, names: Sequence[str]) -> Floats:
+        return np.stack([self.features[name] for name in names], -1).astype(np.float64)
+
+    @property
+    def states(self) -> Floats:
+        """What the trunk's decoder read at each position."""
+        return np.array([doubt.signals[len(SIGNALS) :] for doubt in self.doubts], np.float64)
+
+
+def columns(doubt: Doubt) -> Ints:
+    """The token in each column of a doubt's ballot."""
+    return np.insert(doubt.candidates, TYPED, doubt.ids[doubt.at])
+
+
+def shift_feature(profile: str) -> str:
+    """The feature that turns the trunk's log-odds into those under one profile, by Bayes' rule."""
+    return f"shift_{profile}"
+
+
+def blend(priors: Sequence[Prior]) -> Prior:
+    """The mean of several priors. A token that two of them list stands twice, with one lift."""
+    meant = np.concatenate([prior.meant for prior in priors], 1)
+    lifts = [
+        np.log(np.mean([np.exp(_lifts(p, typed, meant[typed])) for p in priors], 0))
+        for typed in np.array_split(np.arange(len(meant)), len(meant) // _BLOCK + 1)
+    ]
+    return Prior(meant, np.concatenate(lifts))
+
+
+def _lifts(prior: Prior, typed: Ints, meant: Ints) -> Floats:
+    return np.take_along_axis(prior.rows(typed), meant, 1)
+
+
+class Clerk:
+    """Reads with the blend of `profiles`, since a panel is not told where its typos come from."""
+
+    def __init__(self, trunk: Decoder, profiles: Sequence[str]) -> None:
+        self.trunk, self._priors = trunk, {name: trunk.priors(name) for name in profiles}
+
+    @functools.cached_property
+    def prior(self) -> Prior:
+        return blend(list(self._priors.values()))
+
+    def __call__(self, doubts: list[Doubt]) -> Ballots:
+        """The doubts that the trunk does not dismiss."""
+        verdicts = self.trunk.judge(doubts)
+        if not verdicts:
+            return Ballots([], {})
+        doubts = [doubt for doubt, _ in verdicts]
+        chances = np.array([chances for _, chances in verdicts])
+        stay = (1 - chances.sum(1, keepdims=True)).clip(_LEAST)
+        # Only some doubts were rescored, and every ballot needs the same features.
+        first = self.trunk.evidence([dataclasses.replace(d, masked=None) for d in doubts])
+        none = np.zeros(chances.shape[1])
+        features = {
+            VERDICT: np.log(chances.clip(_LEAST) / stay),
+            "rescored": np.array([none + (d.masked is not None) for d in doubts]),
+            "masked_odds": np.array(
+                [none if d.masked is None else d.masked - d.masked_typed for d in doubts]
+            ),
+        }
+        return Ballots(doubts, features | first | self._likeness(doubts))
+
+    def _likeness(self, doubts: list[Doubt]) -> dict[str, Floats]:
+        language, tokens = self.trunk.reader.language, np.array(list(map(columns, doubts)))
+        typed, meant = tokens[:, TYPED], tokens[:, TYPED + 1 :]
+        sounds = np.array([language.pinyin(doubt.ids)[doubt.at] for doubt in doubts])
+        relations = language.pinyin.relations[sounds[:, None], meant]
+        blended = _lifts(self.prior, typed, meant)
+        return (
+            {"glyph": language.glyphs.similarity(*np.broadcast_arrays(typed[:, None], meant))}
+            | {f"sound_{r.name.lower()}": 1.0 * (relations == r) for r in Relation}
+            | {shift_feature(n): _lifts(p, typed, meant) - blended for n, p in self._priors.items()}
+        )

@@ -1,0 +1,27 @@
+"""The heads that make encoder agents of one shared trunk, on NumPy arrays or on tensors."""
+
+from collections.abc import Mapping
+from types import ModuleType
+
+import numpy as np
+
+from zhengzi.scoring.debate import Values
+
+
+def run_heads(
+    weights: Mapping[str, Values], features: Values, states: Values, xp: ModuleType = np
+) -> tuple[Values, Values]:
+    """Each agent's logits `[agents, positions, columns]`, and its units for each candidate.
+
+    `features` is `[positions, candidates, features]`, and begins with the trunk's own log-odds,
+    which an agent amends. The typed character's logit is 0, and comes first.
+    """
+    x = (features - weights["feature_mean"]) / weights["feature_spread"]
+    context = (states - weights["state_mean"]) / weights["state_spread"] @ weights["narrow"]
+    context = context @ weights["context"] + weights["bias"]
+    x = x.reshape(-1, x.shape[-1])
+    shape = len(context), *features.shape[:2]
+    units = xp.tanh((x @ weights["hidden"]).reshape(*shape, -1) + context[:, :, None])
+    change = (units * weights["output"][:, None]).sum(-1) + (x @ weights["linear"]).reshape(shape)
+    odds = features[..., 0] + change
+    return xp.concatenate([xp.zeros_like(odds[..., :1]), odds], axis=-1), units

@@ -1,0 +1,66 @@
+"""The scorer for encoder agents: one trunk reads, each head gives an opinion, and they debate."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from zhengzi.edits import Edit
+from zhengzi.language.arrays import Floats, softmax
+from zhengzi.language.typos import Prior
+from zhengzi.scoring.ballots import TYPED, Clerk, columns
+from zhengzi.scoring.debate import Outcome, debate
+from zhengzi.scoring.decoder import FAINTEST, Decoder, Draft, Verdict
+from zhengzi.scoring.doubts import Doubt
+from zhengzi.scoring.explaining import explain
+from zhengzi.scoring.heads import run_heads
+from zhengzi.scoring.panel_folder import PanelDescription
+
+
+@dataclasses.dataclass(kw_only=True)
+class _Debated(Doubt):
+    outcome: Outcome
+
+
+class Panel(Decoder):
+    def __init__(
+        self,
+        trunk: Decoder,
+        description: PanelDescription,
+        weights: Mapping[str, Floats],
+        fingerprint: str,
+    ) -> None:
+        if description.trunk is None or len(weights["bias"]) != len(description.roles):
+            raise ValueError("a panel of encoders needs a trunk, and a head for each role")
+        super().__init__(trunk.reader, trunk.rankers, self._prior, fingerprint)
+        self.description, self.weights, self.threshold = description, weights, description.threshold
+        self.clerk = Clerk(trunk, description.trunk.profiles)
+        self._features = description.trunk.features
+
+    def _prior(self, profile: str) -> Prior:
+        self.clerk.trunk.priors(profile)  # an unknown profile is an error for every model
+        return self.clerk.prior
+
+    def judge(self, doubts: list[Doubt]) -> list[Verdict]:
+        ballots = self.clerk(doubts)
+        if not ballots.doubts:
+            return []
+        logits, _ = run_heads(self.weights, ballots.stacked(self._features), ballots.states)
+        outcome = debate(
+            softmax(logits), np.array(self.description.rewards), self.description.rules
+        )
+        changes = outcome.verdict[:, TYPED + 1 :]
+        return [
+            (_Debated(**vars(doubt), outcome=outcome.at(n)), changes[n])
+            for n, doubt in enumerate(ballots.doubts)
+            if changes[n].max() >= FAINTEST
+        ]
+
+    def edits(self, draft: Draft) -> Iterator[Edit]:
+        tokens, roles = self.reader.language.vocabulary.tokens, self.description.roles
+        verdicts = sorted((draft.unsettled | draft.settled).items())
+        for edit, (_, (doubt, _)) in zip(super().edits(draft), verdicts, strict=True):
+            assert isinstance(doubt, _Debated)
+            characters = [tokens[token] for token in columns(doubt)]
+            explanation = explain(doubt.outcome, roles, characters, TYPED, edit.kind)
+            yield dataclasses.replace(edit, explanation=explanation)
