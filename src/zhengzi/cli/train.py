@@ -32,9 +32,12 @@ def train(
         budget = {"steps": steps, "minutes": minutes}
         overrides += [f"{key}={'' if value is None else value}" for key, value in budget.items()]
     with needs_extra("train"):
+        from zhengzi.hcr.recipe import PanelRecipe
         from zhengzi.training.recipe import Recipe
+        from zhengzi.training.settings import read_table
 
-        variants = Recipe.load(recipe, overrides)  # a mistake is reported before PyTorch loads
+        kind = PanelRecipe if "method" in read_table(recipe) else Recipe
+        variants = kind.load(recipe, overrides)  # a mistake is reported before PyTorch loads
         if unknown := set(variant or []) - set(variants):
             known = ", ".join(variants) or "none"
             raise InputError(f"{recipe} has no variant {min(unknown)!r}; it has {known}")
@@ -43,6 +46,13 @@ def train(
 
         from zhengzi.training import run
 
+        if kind is PanelRecipe:
+            from zhengzi.hcr.run import train as train_panel
+
+    root = out or Path("runs", recipe.stem)
     for name in variant or variants:
-        model = run.train(variants[name], (out or Path("runs", recipe.stem)) / name)
+        if isinstance(chosen := variants[name], PanelRecipe):
+            model = train_panel(chosen, root / name, root)
+        else:
+            model = run.train(chosen, root / name)
         PartialState().print(model)

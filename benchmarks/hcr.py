@@ -1,0 +1,279 @@
+"""Train the panels of recipes/hcr-ablations.toml, and make the tables and plots of docs/hcr.md.
+
+    python -m benchmarks.hcr data/pairs runs/hcr
+
+What is trained already is not trained again. Every threshold is chosen on the development set.
+"""
+
+import argparse
+import dataclasses
+import functools
+import json
+import random
+import time
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.experiments import RECIPES, percent, table
+from recipes.profiles import SETS, split
+from zhengzi import Corrector, Edit
+from zhengzi.datasets.leakage import purge
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.writing import write_pairs
+from zhengzi.edits import apply_edits
+from zhengzi.evaluation.curves import new_figure, sweep
+from zhengzi.evaluation.error_types import SCHEMES, score_types
+from zhengzi.evaluation.metrics import score
+from zhengzi.evaluation.outputs import Outputs
+from zhengzi.evaluation.significance import paired_bootstrap
+from zhengzi.hcr.recipe import PanelRecipe
+from zhengzi.hcr.run import train
+from zhengzi.language.arrays import Ints
+from zhengzi.language.typos import Prior
+from zhengzi.scoring.debate import Rules
+from zhengzi.scoring.decoder import Decoder
+from zhengzi.scoring.doubts import Doubt, Reader
+from zhengzi.scoring.folder import read_weights
+from zhengzi.scoring.loading import load_panel
+from zhengzi.scoring.panel import Panel
+from zhengzi.scoring.panel_folder import PanelDescription
+from zhengzi.training.material import spelling_pairs
+
+SOURCES = "typing", "speech", "OCR"
+PUBLIC = {  # a file, and the rows that are drawn from it
+    "SIGHAN13": ("sighan-drcsc/test13.tsv", 1000),
+    "SIGHAN14": ("sighan-drcsc/test14.tsv", 1062),
+    "SIGHAN15": ("sighan-drcsc/test15.tsv", 1100),
+    "MED": ("ecspell/med_test.tsv", 500),
+    "MCSC": ("mcsc/test.tsv", 1500),
+}
+CORNERS = [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
+TRAINING_SWEEPS = {
+    "distillation.temperature": [0.5, 2.0, 8.0],
+    "objective.distillation": [0.1, 1.0, 4.0],
+    "objective.reward": [0.0, 0.3, 3.0],
+    "objective.debate": [0.0, 0.5, 5.0],
+    "swarm.shared": [[0.5, 0.15, 0.35], *CORNERS],
+    "swarm.own": [[0.4, 0.25, 0.35], *CORNERS],
+}
+DEBATE_SWEEPS = {"rounds": [0, 1, 3, 6], "confidence_weight": [0.0, 0.7, 3.0, 10.0]}
+PLAIN_MEAN = Rules(rounds=0, confidence_weight=0, reward_weight=0)
+
+Sets = dict[str, list[Pair]]
+
+
+def make_sets(folder: Path, out: Path, scale: float) -> Sets:
+    """Speech and OCR are measured only on the rows that their profiles were not fitted to."""
+
+    def draw(pairs: Sequence[Pair], rows: int) -> list[Pair]:
+        return random.Random(0).sample(pairs, min(len(pairs), round(rows * scale)))
+
+    def read(name: str) -> list[Pair]:
+        return spelling_pairs([folder / name])
+
+    def third(held: list[Pair]) -> tuple[list[Pair], list[Pair]]:
+        rest = [pair for pair in held if zlib.adler32(pair.target.encode()) % 3]
+        return purge(held, rest), rest
+
+    (fitted, speech), (_, ocr) = (split(read(SETS[name])) for name in ("asr", "ocr"))
+    (speech_dev, speech), (ocr_dev, ocr) = third(speech), third(ocr)
+    tests = {
+        "typing": draw(read("cscd-ns/test.tsv"), 1100),
+        "speech": draw(speech, 2400),
+        "OCR": draw(ocr, 500),
+    }
+    dev = draw(read("cscd-ns/dev.tsv"), 300) + draw(speech_dev, 700) + draw(ocr_dev, 170)
+    files = {"train": draw(read("nlpcc2023/dev.tsv"), 1000) + draw(fitted, 6000), "dev": dev}
+    (out / "sets").mkdir(parents=True, exist_ok=True)
+    for name, pairs in (files | {"test-speech": speech, "test-ocr": ocr}).items():
+        write_pairs(pairs, out / "sets" / f"{name}.tsv")
+    return {"dev": dev} | tests | {n: draw(read(file), rows) for n, (file, rows) in PUBLIC.items()}
+
+
+class Remembering(Reader):
+    """Every panel here has the same trunk and prior, so the trunk need read a text only once."""
+
+    @functools.cached_property
+    def _first(self) -> dict[bytes, list[Doubt]]:
+        return {}
+
+    @functools.cached_property
+    def _rescored(self) -> dict[tuple[bytes, int], Doubt]:
+        return {}
+
+    def first_pass(self, passages: Sequence[Ints], prior: Prior) -> list[Doubt]:
+        new = {ids.tobytes(): ids for ids in passages if ids.tobytes() not in self._first}
+        self._first.update({key: [] for key in new})
+        for doubt in super().first_pass(list(new.values()), prior):
+            self._first[doubt.ids.tobytes()].append(doubt)
+        found = ((n, d) for n, ids in enumerate(passages) for d in self._first[ids.tobytes()])
+        return [dataclasses.replace(doubt, passage=n) for n, doubt in found]
+
+    def rescore(self, doubts: Sequence[Doubt]) -> None:
+        keyed = [((doubt.ids.tobytes(), doubt.at), doubt) for doubt in doubts]
+        new = {key: doubt for key, doubt in keyed if key not in self._rescored}
+        super().rescore(list(new.values()))
+        self._rescored.update(new)
+        for key, doubt in keyed:
+            vars(doubt).update(vars(self._rescored[key]), passage=doubt.passage)
+
+
+class System:
+    def __init__(self, scorer: Decoder, sets: Sets) -> None:
+        self._corrector, self._sets = Corrector(scorer, threshold=1.0), sets
+        self._texts: dict[str, list[str]] = {}
+        curve = sweep(sets["dev"], self._proposals("dev"))
+        self.threshold = max(curve, key=lambda threshold: curve[threshold].sentence.correction.f1)
+        self.dev = curve[self.threshold].sentence.correction.f1
+
+    def on(self, *names: str) -> tuple[list[Pair], list[str]]:
+        """The pairs of some sets, and this system's outputs for them."""
+        for name in set(names) - set(self._texts):
+            self._texts[name] = [
+                apply_edits(pair.source, (e for e in edits if e.confidence >= self.threshold))
+                for pair, edits in zip(self._sets[name], self._proposals(name), strict=True)
+            ]
+        pairs = [pair for name in names for pair in self._sets[name]]
+        return pairs, [text for name in names for text in self._texts[name]]
+
+    def f1(self, *names: str) -> str:
+        return percent([score(*self.on(*names)).sentence.correction.f1])
+
+    def _proposals(self, name: str) -> list[list[Edit]]:
+        results = self._corrector.correct_batch(pair.source for pair in self._sets[name])
+        return Outputs.of_results(name, results).proposals or []
+
+
+class Experiments:
+    def __init__(self, sets: Sets, out: Path, overrides: list[str]) -> None:
+        self.sets, self.out, self.overrides = sets, out, overrides
+        self.recipes = PanelRecipe.load(RECIPES / "hcr-ablations.toml", overrides)
+        self.models = {name: train(r, out / name, out) for name, r in self.recipes.items()}
+        self.panel = load_panel(self.models["panel"], threads=1)
+        trunk = self.panel.clerk.trunk
+        reader = Remembering(**vars(trunk.reader))
+        self.trunk = Decoder(reader, trunk.rankers, trunk.priors, trunk.fingerprint)
+
+    def system(self, model: Path, agent: int | None = None, **changes: object) -> System:
+        """A panel, or one of its agents alone, with changes to its description."""
+        description, weights = PanelDescription.load(model), read_weights(model)
+        if agent is not None:
+            weights = {n: w[[agent]] if w.ndim == 3 else w for n, w in weights.items()}
+            changes = {"roles": [description.roles[agent]], "rewards": [0.0]}
+        panel = Panel(self.trunk, dataclasses.replace(description, **changes), weights, "")
+        return System(panel, self.sets)
+
+    @functools.cached_property
+    def systems(self) -> dict[str, System]:
+        blended = Decoder(self.trunk.reader, self.trunk.rankers, self.panel.priors, "")
+        return {name: self.system(model) for name, model in self.models.items()} | {
+            "plain mean": self.system(self.models["panel"], rules=PLAIN_MEAN),
+            "trunk alone": System(blended, self.sets),
+        }
+
+    def mixed(self) -> None:
+        roles, panel = self.panel.description.roles, self.systems["panel"]
+        agents = {role: self.system(self.models["panel"], n) for n, role in enumerate(roles)}
+        rows = {}
+        for name, system in (self.systems | agents).items():
+            found = paired_bootstrap(*panel.on(*SOURCES), system.on(*SOURCES)[1])
+            gap, low, high, p = found["sentence"]["correction"]
+            lead = f"{100 * gap:+.1f} ({100 * low:+.1f} to {100 * high:+.1f})"
+            scores = [*map(system.f1, SOURCES), system.f1(*SOURCES), lead, f"{p:.2f}"]
+            rows[name] = [f"{system.threshold}", percent([system.dev]), *scores]
+        columns = "Threshold", "Dev", *SOURCES, "Mixed", "The panel's lead", "p"
+        table("Sentence-level correction F1", columns, rows)
+        for agent in agents.values():  # at one threshold, so that only the agents differ
+            agent.threshold, agent._texts = panel.threshold, {}
+        self._types("Mixed", {n: s.on(*SOURCES) for n, s in (agents | {"panel": panel}).items()})
+
+    def public(self) -> None:
+        chosen = {name: self.systems[name] for name in ("panel", "single", "trunk alone")}
+        rows = {
+            name: [percent(task.f1 for task in score(*system.on(n)).sentence) for n in PUBLIC]
+            for name, system in chosen.items()
+        }
+        table("Sentence-level F1: detection / correction", PUBLIC, rows)
+        self._types("Medical", {name: self.systems["panel"].on(name) for name in ("MED", "MCSC")})
+
+    def _types(self, title: str, outputs: dict[str, tuple[list[Pair], list[str]]]) -> None:
+        language = self.trunk.reader.language
+        rows = {
+            name: [
+                f"{percent(t[1:])} of {t.errors}" for t in score_types(language, *o)["hcr"].values()
+            ]
+            for name, o in outputs.items()
+        }
+        table(f"{title}, by character: precision / recall / F1", SCHEMES["hcr"], rows)
+
+    def cost(self) -> None:
+        """Timed in turns, without the remembered readings. The best of three turns counts."""
+        texts = [pair.source for pair in self.sets["dev"][::10]]
+        correctors = {n: Corrector(self.models[n], threads=1) for n in ("single", "panel")}
+        seconds: dict[str, list[float]] = {name: [] for name in correctors}
+        for name, corrector in [*correctors.items()] * 3:
+            began = time.process_time()
+            for text in texts:
+                corrector.correct(text)
+            seconds[name].append(time.process_time() - began)
+        rows = {}
+        for name, turns in seconds.items():
+            last = json.loads((self.out / name / "curves.json").read_bytes())[-1]
+            rows[name] = [
+                f"{sum(w.size for w in read_weights(self.models[name]).values()):,}",
+                f"{1000 * last['seconds'] / last['step']:.1f}",
+                f"{1000 * min(turns) / len(texts):.2f}",
+            ]
+        table("Cost", ["Parameters", "ms a training step", "ms a sentence"], rows)
+
+    def sweeps(self) -> None:
+        curves: dict[str, dict[str, float]] = {}
+        for key, values in TRAINING_SWEEPS.items():
+            for n, value in enumerate(values):
+                overrides = [*self.overrides, f"{key}={value}"]
+                recipe = PanelRecipe.load(RECIPES / "hcr-encoder.toml", overrides)[""]
+                known = (name for name, r in self.recipes.items() if r == recipe)
+                model = train(recipe, self.out / next(known, f"{key}-{n}"), self.out)
+                curves.setdefault(key, {})[str(value)] = 100 * self.system(model).dev
+        for key, values in DEBATE_SWEEPS.items():
+            for value in values:
+                rules = dataclasses.replace(self.panel.description.rules, **{key: value})
+                found = self.system(self.models["panel"], rules=rules)
+                curves.setdefault(f"debate.{key}", {})[str(value)] = 100 * found.dev
+        print(json.dumps(curves))
+        plot(curves, self.out / "hcr-sweeps.png")
+
+
+def plot(curves: dict[str, dict[str, float]], path: Path) -> None:
+    figure = new_figure()
+    grid = figure.subplots(2, len(curves) // 2, sharey=True)
+    for (key, curve), axes in zip(curves.items(), grid.flat, strict=True):
+        labels = [label.strip("[]").replace(", ", "\n") for label in curve]
+        axes.plot(labels, list(curve.values()), "o" if "\n" in labels[0] else "o-")
+        axes.set_title(key, fontsize=10)
+        axes.grid(axis="y", alpha=0.3)
+    figure.supylabel("sentence-level correction F1, development set", fontsize=10)
+    figure.savefig(path, dpi=90)
+
+
+def main() -> None:
+    parts = "mixed", "cost", "public", "sweeps"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pairs", type=Path, help="the folder that holds the sets")
+    parser.add_argument("out", type=Path, help="the recipes look for their sets in runs/hcr")
+    parser.add_argument("--sets-only", action="store_true")
+    parser.add_argument("--scale", type=float, default=1.0, help="of the rows drawn from each set")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    given = parser.parse_args()
+    sets = make_sets(given.pairs, given.out, given.scale)
+    print({name: len(pairs) for name, pairs in sets.items()})
+    if not given.sets_only:
+        experiments = Experiments(sets, given.out, given.set)
+        for part in given.parts:
+            getattr(experiments, part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""HCR: train a panel of specialised agents by distillation, reinforcement and debate."""

@@ -1,0 +1,71 @@
+"""The one interface behind which both kinds of agent are trained."""
+
+import abc
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from zhengzi.hcr.lessons import Lessons
+from zhengzi.hcr.roles import ROLES, Role
+from zhengzi.language.arrays import Ints
+from zhengzi.scoring.panel_folder import PanelDescription
+
+
+class Opinions(NamedTuple):
+    logits: Tensor  # `[agents, positions, columns]`
+    hidden: Tensor  # `[agents, positions, width]`
+    trajectory: Tensor  # `[agents, positions]`: the surprise at the teacher's steps, equation 3
+
+
+class Agents(nn.Module, abc.ABC):
+    """Agents of one architecture, which give a distribution over each position's ballot."""
+
+    kind: str  # of the model folder that they make
+
+    def __init__(self, cast: Sequence[Role]) -> None:
+        super().__init__()
+        self.cast = list(cast)
+
+    @abc.abstractmethod
+    def forward(self, lessons: Lessons) -> Opinions: ...
+
+    @abc.abstractmethod
+    def sample(self, lessons: Lessons) -> tuple[Tensor, Tensor]:
+        """The column that each agent draws at each position, and the logits that it drew from."""
+
+    @abc.abstractmethod
+    def tokens(self, lessons: Lessons, choices: Ints) -> Ints:
+        """The token in each of `choices`, whose last axis has a column for each position."""
+
+    @abc.abstractmethod
+    def export(self, folder: Path, description: PanelDescription) -> None: ...
+
+    def is_pretrained(self, name: str) -> bool:
+        return False
+
+    def tensor(self, values: object) -> Tensor:
+        return torch.as_tensor(np.asarray(values), device=next(self.parameters()).device)
+
+    def by_agent(self, lessons: Lessons, name: str) -> Tensor:
+        """`[agents, positions, ...]`: what the teacher gave to each agent's role."""
+        values = lessons.columns[name]
+        roles = [ROLES.index(role) % values.shape[1] for role in self.cast]
+        return self.tensor(values[:, roles]).transpose(0, 1)
+
+
+def draw(logits: Tensor) -> Tensor:
+    return torch.distributions.Categorical(logits=logits.float(), validate_args=False).sample()
+
+
+def log_chance(logits: Tensor, choices: Tensor) -> Tensor:
+    return logits.float().log_softmax(-1).gather(-1, choices[..., None])[..., 0]
+
+
+def sum_runs(values: Tensor, lengths: Tensor) -> Tensor:
+    """Sums over consecutive runs of the last axis."""
+    sums = values.new_zeros(*values.shape[:-1], len(lengths))
+    return sums.index_add(-1, torch.repeat_interleave(lengths), values)

@@ -1,0 +1,80 @@
+"""The two pretrained models behind the rewards. Each text is given to each model once."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+import transformers
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from zhengzi.hcr.agents import log_chance
+from zhengzi.hcr.writer import load_pretrained
+from zhengzi.language.arrays import Floats
+
+_TEXTS_AT_ONCE = 16
+_REMEMBERED = 100_000
+
+
+class _Remembered:
+    def __init__(self, compute: Callable[[list[str]], Tensor]) -> None:
+        self._compute = compute
+        self._known: dict[str, Floats] = {}
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        new = sorted((text for text in dict.fromkeys(texts) if text not in self._known), key=len)
+        for first in range(0, len(new), _TEXTS_AT_ONCE):
+            block = new[first : first + _TEXTS_AT_ONCE]
+            with torch.no_grad():
+                self._known.update(zip(block, self._compute(block).cpu().numpy(), strict=True))
+        return np.array([self._known[text] for text in texts])
+
+
+class Judges:
+    def __init__(
+        self, language_model: str, sentence_encoder: str, device: torch.device, dtype: torch.dtype
+    ) -> None:
+        self._device = device
+        self._writer = self._load(language_model, transformers.AutoModelForCausalLM, dtype)
+        self._encoder = self._load(sentence_encoder, transformers.AutoModel, dtype)
+        self.surprise = _Remembered(self._surprise)
+        self._embeddings = _Remembered(self._embed)
+
+    def similarity(self, sources: Sequence[str], texts: Sequence[str]) -> Floats:
+        """Equations 8 and 10: the cosine of two sentence embeddings."""
+        return (self._embeddings(sources) * self._embeddings(texts)).sum(1)
+
+    def _surprise(self, texts: list[str]) -> Tensor:
+        """Equation 7: the negative log-likelihood for each character."""
+        model, tokenizer = self._writer
+        marks = tokenizer.bos_token_id, tokenizer.cls_token_id, tokenizer.eos_token_id, 0
+        start = next(mark for mark in marks if mark is not None)
+        rows = tokenizer(texts, add_special_tokens=False).input_ids
+        ids, mask = self._padded([[start, *row] for row in rows])
+        logits = model(input_ids=ids[:, :-1], use_cache=False).logits
+        total = -(log_chance(logits, ids[:, 1:]) * mask[:, 1:]).sum(1)
+        return total / total.new_tensor([len(text) for text in texts])
+
+    def _embed(self, texts: list[str]) -> Tensor:
+        """The mean of the tokens' states, at length 1."""
+        model, tokenizer = self._encoder
+        ids, mask = self._padded(tokenizer(texts, truncation=True).input_ids)
+        states = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
+        return F.normalize((states * mask[..., None]).sum(1), dim=-1)
+
+    def _load(self, name: str, kind: Any, dtype: torch.dtype) -> tuple[Any, Any]:
+        model, tokenizer = load_pretrained(name, kind, dtype)
+        return model.to(self._device), tokenizer
+
+    def _padded(self, rows: list[list[int]]) -> tuple[Tensor, Tensor]:
+        ids = [torch.tensor(row, device=self._device) for row in rows]
+        return pad_sequence(ids, True), pad_sequence(list(map(torch.ones_like, ids)), True)
+
+
+load_judges = functools.lru_cache(maxsize=1)(Judges)
+"""A recipe's variants share their judges, and what those remember."""

@@ -1,0 +1,92 @@
+"""From a recipe to its lessons, which a teacher writes only if they are not stored yet."""
+
+import heapq
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from zhengzi.datasets.corpus import read_lines
+from zhengzi.datasets.corruption import Corrupter, load_typos
+from zhengzi.datasets.leakage import purge
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.readers import read_pairs
+from zhengzi.errors import InputError
+from zhengzi.hcr.causal_teacher import CausalTeacher
+from zhengzi.hcr.encoder import EncoderTeacher
+from zhengzi.hcr.lessons import Lessons, to_passages
+from zhengzi.hcr.recipe import PanelRecipe, Simulated
+from zhengzi.language.passages import split_passages
+from zhengzi.language.tables import Language
+from zhengzi.scoring.folder import profile_files
+from zhengzi.scoring.loading import check_profile
+from zhengzi.scoring.locating import digest, model_fingerprint
+from zhengzi.training.hardware import Hardware
+from zhengzi.training.material import spelling_pairs, training_pairs
+from zhengzi.training.reporting import say
+
+_TRAIN_FILE, _DEV_FILE = "train.npz", "dev.npz"
+_SHORTEST = 8
+_SCHEDULE = {"learning_rate", "pretrained_rate", "warm_up", "rows", "accumulate", "seed"}
+
+
+def simulate(settings: Simulated, tables: Path, language: Language, seed: int) -> Iterator[Pair]:
+    profiles = profile_files(tables)
+    for profile in settings.passages:
+        check_profile(profile, profiles)
+    passages = (
+        passage.text
+        for path in settings.files
+        for line in read_lines(path)
+        for passage in split_passages(line)
+        if _SHORTEST <= len(passage.text) <= settings.longest
+    )
+    wanted = sum(settings.passages.values())
+    drawn = heapq.nsmallest(wanted, passages, lambda text: zlib.crc32(text.encode(), seed))
+    if len(drawn) < wanted:
+        raise InputError(f"simulated: the files hold {len(drawn):,} fit passages, not {wanted:,}")
+    for profile, count in settings.passages.items():
+        corrupter = Corrupter(language, load_typos(language, profiles[profile]), settings.typos)
+        yield from corrupter.corrupt([drawn.pop() for _ in range(count)], seed)
+
+
+def load_lessons(
+    recipe: PanelRecipe, tables: Path, language: Language, hardware: Hardware, store: Path
+) -> tuple[Lessons, Lessons | None]:
+    """For training and for development. Recipes that would make the same ones share them."""
+    folder, accelerator = store / _key(recipe, tables), hardware.accelerator
+    # Agreed, or a slow process might find what a fast one has made, and leave it waiting.
+    if hardware.agreed(float((folder / _TRAIN_FILE).exists())) < 1:
+        dev = spelling_pairs(recipe.dev)
+        pairs = training_pairs(recipe, dev)
+        if recipe.simulated:
+            tests = [pair for path in recipe.purge for pair in read_pairs(path)]
+            pairs += purge(simulate(recipe.simulated, tables, language, recipe.seed), tests + dev)
+        passages = to_passages(language, pairs)
+        teacher: CausalTeacher | EncoderTeacher
+        if recipe.causal:
+            teacher = CausalTeacher(recipe.causal, recipe, hardware)
+            teacher.learn(passages, folder)
+        else:
+            assert recipe.encoder
+            teacher = EncoderTeacher(recipe.encoder)
+        if accelerator.is_main_process:
+            say(f"the teacher is reading {len(passages):,} passages")
+            if dev:
+                Lessons.join(teacher(to_passages(language, dev))).save(folder / _DEV_FILE)
+            Lessons.join(teacher(passages)).save(folder / _TRAIN_FILE)
+        accelerator.wait_for_everyone()
+    dev_lessons = Lessons.load(folder / _DEV_FILE) if recipe.dev else None
+    return Lessons.load(folder / _TRAIN_FILE), dev_lessons
+
+
+def _key(recipe: PanelRecipe, tables: Path) -> str:
+    used: dict[str, Any] = dict.fromkeys(["simulated", "clean", "purge_by", "seed"], True)
+    if recipe.causal:
+        used |= dict.fromkeys(_SCHEDULE, True)
+        used["causal"] = {"teacher", "teacher_steps", "teacher_rank"}
+    else:
+        used["encoder"] = {"profiles", "decoding"}
+    texts = recipe.simulated.files if recipe.simulated else []
+    files = (digest(*paths) for paths in (recipe.pairs, recipe.dev, recipe.purge, texts))
+    return digest(model_fingerprint(tables), recipe.model_dump(mode="json", include=used), *files)
