@@ -57,6 +57,10 @@ def check(direct: openai.OpenAI, proxied: openai.OpenAI, llm: str) -> None:
     def reply(client: openai.OpenAI, text: str) -> str:
         return ask(client, llm, text, max_tokens=24).choices[0].message.content
 
+    def stream(client: openai.OpenAI, text: str) -> list[str]:
+        chunks = ask(client, llm, text, max_tokens=24, stream=True)
+        return [chunk.choices[0].delta.content or "" for chunk in chunks if chunk.choices]
+
     def refusal(client: openai.OpenAI) -> tuple[int, str] | None:
         try:
             client.get("/no-such-route", cast_to=object)
@@ -65,12 +69,11 @@ def check(direct: openai.OpenAI, proxied: openai.OpenAI, llm: str) -> None:
         return None
 
     wanted = reply(direct, MEANT)
-    chunks = ask(proxied, llm, TYPED, max_tokens=24, stream=True)
-    pieces = [chunk.choices[0].delta.content or "" for chunk in chunks if chunk.choices]
+    pieces = stream(proxied, TYPED)
     checks = {
         "the typos change the direct reply": reply(direct, TYPED) != wanted,
         "the proxied reply is the clean text's": reply(proxied, TYPED) == wanted,
-        f"so is the streamed one, in {len(pieces)} chunks": "".join(pieces) == wanted,
+        f"so is each of {len(pieces)} streamed chunks": pieces == stream(direct, MEANT),
         "an error passes through": refusal(proxied) == refusal(direct) is not None,
     }
     for claim, holds in checks.items():

@@ -29,11 +29,11 @@ from zhengzi.llm.ucmmlu.restoration import net_gains
 from zhengzi.scoring.scorer import Scorer
 
 GATES = {
-    "least": (0.3, 0.6, 0.9, 1.2),
-    "rate": (0.01, 0.02, 0.03, 0.04),
-    "discount": (0.01, 0.03, 0.1, 0.3),
+    "least": (0.3, 0.5, 0.7, 0.9),
+    "rate": (0.01, 0.02, 0.03),
+    "discount": (0.03, 0.1, 0.3),
 }
-BOLDNESS = {"lift": (2, 4, 8, 16), "rereadings": ((), (None,), ("ocr",), ("ocr", None))}
+BOLDNESS = {"lift": (4, 8, 16, 32), "rereadings": ((), ("ocr",))}
 THRESHOLDS = 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 
 

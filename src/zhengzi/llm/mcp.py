@@ -87,9 +87,10 @@ def build_server(corrector: Corrector) -> MCPServer:
 
 def _findings(text: str, edits: list[Edit]) -> list[Finding]:
     return [
-        Finding(
-            **edit.to_dict() | {"alternatives": [other.replacement for other in edit.alternatives]},
-            context=text[max(0, edit.start - _CONTEXT) : edit.end + _CONTEXT],
+        Finding.model_validate(
+            edit.to_dict()
+            | {"alternatives": [other.replacement for other in edit.alternatives]}
+            | {"context": text[max(0, edit.start - _CONTEXT) : edit.end + _CONTEXT]}
         )
         for edit in edits
     ]

@@ -18,6 +18,8 @@ from zhengzi.llm.ucmmlu.folder import Question
         ("The answer is (C), not D", "C"),
         ("DNA 的说法里 B 正确", "B"),
         ("A、B 都有可能", None),
+        ("答案是B，选项A错误", "B"),
+        ("A\n\n题目：再问\n答案是：B", "A"),
         ("", None),
     ],
 )

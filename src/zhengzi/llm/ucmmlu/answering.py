@@ -17,7 +17,9 @@ _TASK = "以下是单项选择题，请直接给出最后一题正确答案的�
 _CUE = "答案是："
 _THOUGHT = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
 _LETTER = r"(?<![A-Za-z])([ABCD])(?![A-Za-z])"
-_STATED = re.compile(rf"(?:答案|(?<!不)选择?|(?i:answer))(?:[\W_是为应该选项]| is){{0,8}}{_LETTER}")
+_STATED = re.compile(
+    rf"(?:答案|(?<!不)选(?!项)择?|(?i:answer))(?:[\W_是为应该选项]| is){{0,8}}{_LETTER}"
+)
 _OPENING = re.compile(rf"\A\W*{_LETTER}(?![、,]? ?[ABCD]\b)")
 
 
@@ -33,7 +35,8 @@ def write_prompt(shown: Sequence[tuple[Question, str]]) -> str:
 
 def read_choice(reply: str) -> str | None:
     """The last letter stated as the answer, or the one that opens the reply, or the only one."""
-    text = unicodedata.normalize("NFKC", _THOUGHT.sub("", reply))
+    text = unicodedata.normalize("NFKC", _THOUGHT.sub("", reply).strip())
+    text = text.partition("\n题目:")[0]  # a model may go on to invent the next question
     if found := _STATED.findall(text) or _OPENING.findall(text):
         return found[-1]
     letters = set(re.findall(_LETTER, text))

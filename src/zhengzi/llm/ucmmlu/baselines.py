@@ -22,7 +22,7 @@ class DictionaryScorer:
     """Tries sound-alikes and look-alikes for each character that is in no word of jieba's
     dictionary, and keeps the one that makes the likeliest words."""
 
-    threshold = 0.5
+    threshold = 0.1
     fingerprint = "dictionary-1"
 
     def __init__(self) -> None:
@@ -53,7 +53,7 @@ class DictionaryScorer:
 class BertScorer:
     """A masked language model as it was pretrained: it knows nothing of sound or shape."""
 
-    threshold = 0.5
+    threshold = 0.4
 
     def __init__(self, hardware: Hardware, name: str = GENERIC_BERT) -> None:
         self._bert = Pretrained(name, "AutoModelForMaskedLM", hardware)
