@@ -5,7 +5,7 @@ import transformers
 
 from benchmarks.hcr_toy import count_right, write_task
 from tests.tiny import PAIRS
-from zhengzi import Corrector, InputError
+from zhengzi import Corrector, InputError, ModelError
 from zhengzi.hcr.causal import answer_logits
 from zhengzi.hcr.lessons import DECISION, FIRST, KIND, SECOND, Lessons
 from zhengzi.hcr.roles import FINE
@@ -118,3 +118,10 @@ def test_adapters_on_another_architecture_are_merged_into_the_folder(small, tmp_
     )
     assert b"lora" not in (model / "weights.safetensors").read_bytes()
     assert Corrector(model).correct(PAIRS[4][0]).text == PAIRS[4][1]
+
+
+def test_a_faulty_student_is_reported_before_the_teacher_is_trained(small, tmp_path):
+    (tmp_path / "config.json").write_text("{")
+    with pytest.raises(ModelError, match="could not load"):
+        train(small.recipe("causal", causal={"student": str(tmp_path)}), tmp_path / "run")
+    assert not (tmp_path / "run").exists()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import transformers
 
 from zhengzi.errors import InputError
 from zhengzi.hcr.agents import Agents
@@ -18,7 +19,7 @@ from zhengzi.hcr.recipe import PanelRecipe
 from zhengzi.hcr.rewards import Rewards
 from zhengzi.hcr.roles import reward_mix
 from zhengzi.hcr.swarm import Reinforcement
-from zhengzi.hcr.writer import Writer
+from zhengzi.hcr.writer import Writer, loading
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tables import Language
 from zhengzi.outputs import whole
@@ -39,7 +40,9 @@ def train(recipe: PanelRecipe, out: Path, shared: Path | None = None) -> Path:
     The lessons are stored under `shared`, where other runs can find them, or else in `out`.
     """
     store = (shared or out) / LESSONS_FOLDER
-    return run_once(recipe, out, lambda hardware: _run(recipe, out, store, hardware))
+    return run_once(
+        recipe, out, lambda hardware: _run(recipe, out, store, hardware), LESSONS_FOLDER
+    )
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,7 +63,11 @@ def _run(recipe: PanelRecipe, out: Path, store: Path, hardware: Hardware) -> Non
     tables = locate(recipe.tables)
     with reading(f"the model in {tables} is damaged"):
         language = Language.load(tables)
-    swarm = _reinforcement(recipe, language, hardware)  # a wrong name fails before the long part
+    # A wrong name should fail now, and not once the teacher has done its work.
+    swarm = _reinforcement(recipe, language, hardware)
+    if recipe.causal:
+        with loading(recipe.causal.student) as options:
+            transformers.AutoConfig.from_pretrained(recipe.causal.student, **options)
     lessons, dev = load_lessons(recipe, tables, language, hardware, store)
     torch.manual_seed(recipe.seed)
     agents: Agents

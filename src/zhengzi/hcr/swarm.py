@@ -53,8 +53,9 @@ class Reinforcement:
         shared = agents.tensor(self.rewards.shared(lessons.pairs, agreed)).float()
         own = agents.tensor(self.rewards.own(lessons.pairs, texts)).float()
         logs = sum_runs(log_chance(logits, choices), agents.tensor(lessons.sizes))
-        shaped = (x.unflatten(-1, shape) for x in (logs, shared, own))
-        return policy_surrogate(*shaped, printed="rewards" in self.rewards.printed), own.mean(1)
+        logs, shared, own = (x.unflatten(-1, shape) for x in (logs, shared, own))
+        gain = policy_surrogate(logs, shared, own, "rewards" in self.rewards.printed)
+        return gain, own.mean((1, 2))
 
     def _texts(self, agents: Agents, lessons: Lessons, choices: Tensor) -> list[list[str]]:
         """For each row of `choices`, every passage with those choices in it."""

@@ -33,14 +33,17 @@ _PARITY_ROWS = 8
 
 def train(recipe: Recipe, out: Path) -> Path:
     """Run or resume `recipe` in the folder `out`. Return the model folder that it makes there."""
-    return run_once(recipe, out, lambda hardware: _run(recipe, out, hardware))
+    return run_once(recipe, out, lambda hardware: _run(recipe, out, hardware), _CORPUS_FOLDER)
 
 
-def run_once(recipe: Schedule, out: Path, run: Callable[[Hardware], None]) -> Path:
-    """Hold `out` for `recipe`, and call `run` unless the model folder is there already."""
+def run_once(recipe: Schedule, out: Path, run: Callable[[Hardware], None], cache: str) -> Path:
+    """Hold `out` for `recipe`, and call `run` unless the model folder is there already.
+
+    `cache` names the folder that `run` fills in `out` before its first checkpoint.
+    """
     hardware, model = Hardware(recipe), out / MODEL_FOLDER
     accelerator = hardware.accelerator
-    held = claim(out, recipe.identity(), [_CORPUS_FOLDER])
+    held = claim(out, recipe.identity(), [cache])
     with held if accelerator.is_main_process else contextlib.nullcontext():
         accelerator.wait_for_everyone()
         if model.exists():
