@@ -11,6 +11,7 @@ import collections
 import dataclasses
 import random
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,11 +46,13 @@ CLEAN = {
     "prose/daming1900.txt.xz": (400, 1.0),
     "wiki/zhwiki_2019_aa.txt.xz": (300, 1.0),
 }
+# The threshold is chosen on these, so there must be enough of them to measure a rate of 1%.
+NEWS = {"news/crud_rag_xinhua.txt.xz": (2200, 1.0), "news/chinanews_2020.txt.xz": (800, 1.0)}
 TYPO_STATISTICS = "cscd-ns/dev.tsv", "nlpcc2023/dev.tsv"  # those that the prior has seen
 TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"
 CLAUSE = re.compile("[^，。！？；：,!?;:]+")
 FOLDS = 4
-THRESHOLDS = 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.8
+THRESHOLDS = 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8
 
 
 class Row(NamedTuple):
@@ -71,15 +74,19 @@ def draw_rows(data: Path) -> list[Row]:
         paths = [path for pattern in patterns for path in sorted(data.glob(f"pairs/{pattern}"))]
         return [pair for path in paths for pair in read_pairs(path) if pair.same_length]
 
-    rng, tests, rows = random.Random(0), pairs_of(*TESTS), []
-    for name, (count, weight) in (PAIRS | CLEAN).items():
-        if name in PAIRS:
-            pairs = purge(pairs_of(name), tests)
-        else:
-            pairs = [Pair(line, line) for line in read_lines(data / "corpus" / name)]
-        drawn = rng.sample(pairs, min(count, len(pairs)))
-        rows += [Row(pair, name, weight, n % FOLDS) for n, pair in enumerate(drawn)]
-    return rows + [clause_of(row, rng) for row in rng.sample(rows, len(rows) // 4)]
+    def draw(sources: dict[str, tuple[int, float]]) -> Iterator[Row]:
+        for name, (count, weight) in sources.items():
+            if name in PAIRS:
+                pairs = purge(pairs_of(name), tests)
+            else:
+                pairs = [Pair(line, line) for line in read_lines(data / "corpus" / name)]
+            drawn = rng.sample(pairs, min(count, len(pairs)))
+            yield from (Row(pair, name, weight, n % FOLDS) for n, pair in enumerate(drawn))
+
+    rng, tests = random.Random(0), pairs_of(*TESTS)
+    rows = list(draw(PAIRS | CLEAN))
+    clauses = [clause_of(row, rng) for row in rng.sample(rows, len(rows) // 4)]
+    return [*rows, *clauses, *draw(NEWS)]
 
 
 def clause_of(row: Row, rng: random.Random) -> Row:
@@ -141,7 +148,7 @@ def report(decoder: Decoder, rows: list[Row], cases: list[Case], chances: Floats
         for case, row in zip(cases, chances, strict=True):
             if row.max() >= threshold:
                 outputs[case.row][case.offset] = tokens[case.doubt.candidates[row.argmax()]]
-        for name in *PAIRS, *CLEAN, "clauses":
+        for name in *PAIRS, *CLEAN, *NEWS, "clauses":
             chosen = [n for n, row in enumerate(rows) if row.origin == name]
             found = score([rows[n].pair for n in chosen], ["".join(outputs[n]) for n in chosen])
             table[name].append(f"{found.sentence.correction.f1:6.1%}/{found.clean_changed:5.1%}")

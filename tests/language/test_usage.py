@@ -18,3 +18,11 @@ def test_rows_agree_with_pairs(language):
     assert np.allclose(
         usage.affinity_before(some), usage.affinity(everything, some[:, None]), atol=1e-5
     )
+
+
+def test_triples_seen_three_times_are_known(language):
+    encode = language.vocabulary.stream
+    usage = Usage.count([encode(["天气好，真好"] * 3 + ["天汽好"] * 2)], 7100)
+    assert usage.triples.seen(encode(["天气好，真好"])).tolist() == [0, 1, 0, 0, 0, 0]
+    rng = np.random.default_rng(0)
+    assert language.usage.triples.seen(rng.integers(100, 6900, (5000, 3))).mean() < 0.04

@@ -1,4 +1,4 @@
-"""How often characters, and pairs of adjacent characters, occur in clean text."""
+"""How often characters, and runs of two and three of them, occur in clean text."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from zhengzi.language.arrays import Array, Floats, Ints, PairTable, read_arrays, write_arrays
+from zhengzi.language.triples import Triples, triples_of
 
 _RAREST_PAIR = 4  # rarer pairs are not stored, and count as one use
 _STEPS = 4  # stored levels to each doubling of a pair's count
@@ -16,13 +17,17 @@ _STEPS = 4  # stored levels to each doubling of a pair's count
 class Usage:
     """`counts` of each token, and for each token the `followers` that it has, with their levels."""
 
-    def __init__(self, counts: Ints, follower_counts: Ints, followers: Ints, levels: Ints) -> None:
+    def __init__(
+        self, counts: Ints, follower_counts: Ints, followers: Ints, levels: Ints, triples: Array
+    ) -> None:
         self._arrays = {
             "counts": counts,
             "follower_counts": follower_counts,
             "followers": followers,
             "levels": levels,
+            "triples": triples,
         }
+        self.triples = Triples(triples)
         self._total = float(counts.sum() + len(counts))
         self.frequency: Floats = ((counts + 1) / self._total).astype(np.float32)
         self.log_frequency: Floats = np.log(self.frequency)
@@ -31,12 +36,16 @@ class Usage:
     def count(cls, streams: Iterable[Ints], size: int) -> Self:
         """Count over streams of token ids from a vocabulary of `size`."""
         pairs = np.zeros(size * size, np.int64)
+        triples = []
         for ids in streams:
+            keys, is_han = triples_of(ids)
+            triples.append(keys[is_han])
             np.add.at(pairs, ids[:-1].astype(np.int64) * size + ids[1:], 1)
         table = pairs.reshape(size, size)
         left, right = np.nonzero(table >= _RAREST_PAIR)
         levels = np.round(np.log2(table[left, right]) * _STEPS).astype(np.uint8)
-        return cls(table.sum(1), np.bincount(left, minlength=size), right.astype(np.int16), levels)
+        followers = np.bincount(left, minlength=size), right.astype(np.int16)
+        return cls(table.sum(1), *followers, levels, Triples.of(triples).bits)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -10,6 +10,7 @@ import numpy as np
 from zhengzi.language.arrays import Bools, Floats, Ints, PairTable
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.language.triples import triples_of
 from zhengzi.scoring.doubts import Doubt
 
 # Surnames that are seldom anything else, and those that are everyday words too.
@@ -69,6 +70,8 @@ class Evidence:
             features[f"{name}_best_fit"] = np.maximum(*fits)
             features[f"{name}_worst_fit"] = np.minimum(*fits)
             features[f"{name}_word"] = np.log1p(word)
+            window = np.where(_SPAN == 0, char[..., None], around[:, None])
+            features[f"{name}_triples"] = 1.0 * usage.triples.seen(window[..., 1:-1]).sum(-1)
         return features | {"both_words": np.minimum(features["typed_word"], features["meant_word"])}
 
     def _from_passage(self, doubts: Sequence[Doubt], around: Ints) -> dict[str, Floats]:
@@ -79,6 +82,7 @@ class Evidence:
             "after_surname": np.maximum(
                 surname[:, _CENTRE - 1], surname[:, _CENTRE - 2] * is_han[:, _CENTRE - 1]
             ),
+            "han_triples": 1.0 * triples_of(around[:, 1:-1])[1].sum(1),
             "han_around": is_han.mean(1),
             "length": np.log([len(doubt.ids) for doubt in doubts]),
             "in_title": np.array([float(self._title[d.ids[: d.at]].sum() > 0) for d in doubts]),
