@@ -40,19 +40,20 @@ PAIRS = {
     "midu2022/*.tsv": (1400, 1.0),
     "cctc/train.tsv": (2400, 1.5),
 }
+# Clean text weighs more, since most real text is clean and changing it costs a reader's trust.
 CLEAN = {
-    "news/xinwenlianbo.txt.xz": (500, 1.5),
-    "gov/cpcnews.txt.xz": (400, 1.5),
-    "prose/daming1900.txt.xz": (400, 1.0),
-    "wiki/zhwiki_2019_aa.txt.xz": (300, 1.0),
+    "news/xinwenlianbo.txt.xz": (500, 4.5),
+    "gov/cpcnews.txt.xz": (400, 4.5),
+    "prose/daming1900.txt.xz": (400, 3.0),
+    "wiki/zhwiki_2019_aa.txt.xz": (300, 3.0),
 }
 # The threshold is chosen on these, so there must be enough of them to measure a rate of 1%.
-NEWS = {"news/crud_rag_xinhua.txt.xz": (2200, 1.0), "news/chinanews_2020.txt.xz": (800, 1.0)}
+NEWS = {"news/crud_rag_xinhua.txt.xz": (2200, 3.0), "news/chinanews_2020.txt.xz": (800, 3.0)}
 TYPO_STATISTICS = "cscd-ns/dev.tsv", "nlpcc2023/dev.tsv"  # those that the prior has seen
 TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"
 CLAUSE = re.compile("[^，。！？；：,!?;:]+")
 FOLDS = 4
-THRESHOLDS = 0.4, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8
+THRESHOLDS = 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7
 
 
 class Row(NamedTuple):
