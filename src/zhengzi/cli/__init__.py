@@ -1,13 +1,25 @@
 """The `zhengzi` command. Each subcommand's file imports what it needs only when it runs."""
 
-import importlib
-import importlib.util
 import sys
+import traceback
 from typing import Annotated
 
 import typer
 
 from zhengzi import __version__
+from zhengzi.cli import (
+    adapt,
+    check,
+    correct,
+    corrupt,
+    data,
+    evaluate,
+    fix,
+    mcp,
+    proxy,
+    train,
+    ucmmlu,
+)
 from zhengzi.errors import ZhengziError
 
 FAILURE = 2
@@ -19,25 +31,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # its tracebacks can show the user's text
 )
-for _name in (
-    "correct",
-    "check",
-    "fix",
-    "evaluate",
-    "data",
-    "corrupt",
-    "train",
-    "adapt",
-    "proxy",
-    "mcp",
-    "ucmmlu",
-):
-    if importlib.util.find_spec(f"zhengzi.cli.{_name}"):
-        _command = getattr(importlib.import_module(f"zhengzi.cli.{_name}"), _name)
-        if isinstance(_command, typer.Typer):
-            app.add_typer(_command, name=_name)
-        else:
-            app.command()(_command)
+app.command()(correct.correct)
+app.command()(check.check)
+app.command()(fix.fix)
+app.command()(evaluate.evaluate)
+app.command()(corrupt.corrupt)
+app.command()(train.train)
+app.command()(adapt.adapt)
+app.command()(proxy.proxy)
+app.command()(mcp.mcp)
+app.add_typer(data.data, name="data")
+app.add_typer(ucmmlu.ucmmlu, name="ucmmlu")
 
 
 def _show_version(asked: bool) -> None:
@@ -61,4 +65,7 @@ def main() -> None:
         app(prog_name="zhengzi")
     except (ZhengziError, OSError) as error:
         print(f"zhengzi: {error}", file=sys.stderr)
+        sys.exit(FAILURE)
+    except Exception:  # Python's own status for a crash is 1, which here means "typos found"
+        traceback.print_exc()
         sys.exit(FAILURE)

@@ -3,7 +3,7 @@
 model.json           format, architecture, backbone and decoding settings
 weights.safetensors  what was learned, or every weight where there is no backbone
 language.npz         tokens, pinyin, glyphs and words
-usage.npz            character and pair counts
+usage.npz            how often characters, pairs and triples occur
 typos/PROFILE.npz    a typo model for each profile
 ranker.json          optional: the calibration of confidence
 """
