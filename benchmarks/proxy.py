@@ -21,13 +21,18 @@ from zhengzi.llm.proxy import Proxy, server
 TYPED, MEANT = "少先队员因该为老人让坐吗？", "少先队员应该为老人让座吗？"
 
 
+def clocks() -> np.ndarray:
+    """Elapsed time, and this process's CPU time, which other load on the machine hardly moves."""
+    return np.array([time.perf_counter(), time.process_time()])
+
+
 class Timed(Preprocessor):
-    seconds = 0.0
+    seconds = np.zeros(2)
 
     def __call__(self, messages: list[dict]) -> list[dict]:
-        start = time.perf_counter()
+        start = clocks()
         corrected = super().__call__(messages)
-        self.seconds = time.perf_counter() - start
+        self.seconds = clocks() - start
         return corrected
 
 
@@ -41,14 +46,15 @@ def overhead(direct: openai.OpenAI, proxied: openai.OpenAI, plugin: Timed, reque
     for n in range(requests + 10):
         times = []
         for client in direct, proxied:
-            start = time.perf_counter()
+            start = clocks()
             ask(client, "any", f"第{n}题：{TYPED}")  # a new text, so that none is remembered
-            times.append(time.perf_counter() - start)
+            times.append(clocks() - start)
         rows.append([times[0], plugin.seconds, times[1] - plugin.seconds - times[0]])
-    print("| Milliseconds | Median | 95th percentile |\n| --- | --- | --- |")
+    print("| Milliseconds | Median | 95th percentile | Median CPU time |\n" + "| --- " * 4 + "|")
     names = "A direct request", "The correction", "The proxy, beyond both"
-    for name, column in zip(names, 1000 * np.array(rows[10:]).T, strict=True):
-        print("| {} | {:.1f} | {:.1f} |".format(name, *np.percentile(column, [50, 95])))
+    for name, (wall, cpu) in zip(names, 1000 * np.array(rows[10:]).transpose(1, 2, 0), strict=True):
+        figures = *np.percentile(wall, [50, 95]), np.median(cpu)
+        print(f"| {name}", *(f"{x:.1f}" for x in figures), sep=" | ", end=" |\n")
 
 
 def check(direct: openai.OpenAI, proxied: openai.OpenAI, llm: str) -> None:

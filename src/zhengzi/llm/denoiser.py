@@ -29,10 +29,10 @@ _EVIDENCE = 10  # how much likelier a typo is in noisy text than the model assum
 class Tuning:
     """`benchmarks/ucmmlu.py` chooses these, on text other than CMMLU."""
 
-    least: float = 0.6  # a paragraph is noisy from this many typos,
-    rate: float = 0.02  # plus this many for each Han character
+    least: float = 0.3  # a paragraph is noisy from this many typos,
+    rate: float = 0.03  # plus this many for each Han character
     lift: float = 16  # what the odds of an edit are multiplied by in a noisy paragraph,
-    discount: float = 0.03  # and in any other
+    discount: float = 0.3  # and in any other
     rereadings: tuple[str | None, ...] = ("ocr",)  # profiles; None is the corrector's own
 
 
