@@ -97,7 +97,7 @@ def test_dual_input_gives_both_and_only_once(corrector):
 
 def test_noisy_mode_leaves_a_lone_typo_but_obeys_the_lists(corrector):
     noisy = Preprocessor(corrector.with_options(replace={"按装": "安装"}), "noisy")
-    text = "这个软件我因该在什么时候按装到办公室的电脑上，才不会影响其他同事下周的正常工作\n\n天汽好因该让坐"
+    text = "这个软件我因该在什么时候按装到办公室的电脑上，才不影响同事的工作\n\n天汽好因该让坐"
     assert noisy.correct_text(text) == text.replace("按", "安")[:-7] + "天气好应该让座"
 
 

@@ -48,12 +48,13 @@ def test_files_as_people_save_them_give_the_same_bytes(built, tmp_path, saved):
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
+        (", Question, A, B, C, D, Answer\n", "no spaces"),
         (";Question;A;B;C;D;Answer\n", "must be CMMLU's header"),
         (",Question,A,B,C,D,Answer\n0,问,1,2,3,4,E\n", "line 2: a row needs 7 cells"),
         (',Question,A,B,C,D,Answer\n0,"问,1,2,3,4,A\n', "not valid CSV"),
         (f",Question,A,B,C,D,Answer\n0,{'问' * 5001},1,2,3,4,A\n", "over 5,000"),
     ],
-    ids=["header", "answer", "quote", "long"],
+    ids=["spaces", "header", "answer", "quote", "long"],
 )
 def test_a_bad_file_is_named_and_nothing_is_written(tmp_path, text, problem):
     (write_cmmlu(tmp_path / "in") / "test" / "life.csv").write_text(text, "utf-8")

@@ -141,9 +141,12 @@ def _read_rows(path: Path) -> list[list[str]]:
     filled = (row for row in reader if any(map(str.strip, row)))
     rows, width = [], len(_HEADER)
     try:
-        names = [name.strip().title() for name in next(filled, [])]
+        names = [name.rstrip().title() for name in next(filled, [])]
         if names[1:width] != _HEADER[1:] or any(names[width:]):
-            raise InputError(f"{path}: the first row must be CMMLU's header, {','.join(_HEADER)}")
+            raise InputError(
+                f"{path}: the first row must be CMMLU's header, with commas and no spaces: "
+                + ",".join(_HEADER)
+            )
         for row in filled:
             where = f"{path}, line {reader.line_num}"
             if len(row) < width or any(row[width:]) or row[width - 1].strip() not in LETTERS:
