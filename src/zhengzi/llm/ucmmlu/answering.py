@@ -45,8 +45,12 @@ def read_choice(reply: str) -> str | None:
 
 class LanguageModel(Protocol):
     name: str
-    identity: object  # changes whenever its replies may
     workers: int
+
+    @property
+    def identity(self) -> object:
+        """Changes whenever the model's replies may."""
+        ...
 
     def reply(self, prompt: str) -> str: ...
 
