@@ -84,8 +84,11 @@ def make_sets(folder: Path, out: Path, scale: float) -> Sets:
         "OCR": draw(ocr, 500),
     }
     dev = draw(read("cscd-ns/dev.tsv"), 300) + draw(speech_dev, 700) + draw(ocr_dev, 170)
-    files = {"train": draw(read("nlpcc2023/dev.tsv"), 1000) + draw(fitted, 6000), "dev": dev}
+    news = read("nlpcc2023/dev.tsv")
+    files = {"train": draw(news, 1000) + draw(fitted, 6000), "dev": dev}
     (out / "sets").mkdir(parents=True, exist_ok=True)
+    clean = sorted({pair.target for pair in fitted} | {pair.target for pair in news})
+    (out / "sets" / "clean.txt").write_text("\n".join(clean), "utf-8")
     for name, pairs in (files | {"test-speech": speech, "test-ocr": ocr}).items():
         write_pairs(pairs, out / "sets" / f"{name}.tsv")
     return {"dev": dev} | tests | {n: draw(read(file), rows) for n, (file, rows) in PUBLIC.items()}

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from zhengzi.errors import ModelError
+from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE
 from zhengzi.scoring.debate import Rules
 from zhengzi.scoring.folder import RANKER_FILE, WEIGHTS_FILE, read_description, write_description
 from zhengzi.scoring.hub import file_sha256
@@ -22,7 +23,7 @@ TRUNK_FOLDER = "trunk"
 
 def trunk_checksums(folder: Path) -> dict[str, str]:
     """Of the files that decide what the agents are shown."""
-    files = folder / WEIGHTS_FILE, folder / RANKER_FILE
+    files = (folder / name for name in (WEIGHTS_FILE, RANKER_FILE, LANGUAGE_FILE, USAGE_FILE))
     return {file.name: file_sha256(file) for file in files if file.exists()}
 
 
