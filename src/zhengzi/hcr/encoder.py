@@ -187,15 +187,13 @@ class EncoderAgents(Agents):
 
     def export(self, folder: Path, description: PanelDescription) -> None:
         settings, source = self.settings, locate(self.settings.trunk)
-        is_bundled = settings.trunk == source.name
         trunk = Trunk(
-            settings.trunk if is_bundled else None,
             trunk_checksums(source),
             profiles_of(settings),
             [name.removeprefix(_FEATURE) for name in self._features],
             settings.decoding,
         )
-        if not is_bundled:
-            shutil.copytree(source, folder / TRUNK_FOLDER)
+        # Even a bundled trunk is copied: a later release may ship other weights under its name.
+        shutil.copytree(source, folder / TRUNK_FOLDER)
         write_weights(folder, {n: p.detach().cpu().numpy() for n, p in self.heads.items()})
         dataclasses.replace(description, trunk=trunk).save(folder)

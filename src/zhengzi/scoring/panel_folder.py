@@ -2,7 +2,7 @@
 
 model.json           format, roles, the agents' mean rewards and the rules of debate
 weights.safetensors  the agents
-trunk/               encoder agents: the PSIF model that they share, unless it is a bundled one
+trunk/               encoder agents: a copy of the PSIF model that they share
 config.json          causal agents: their architecture, beside the language tables
 """
 
@@ -29,17 +29,16 @@ def trunk_checksums(folder: Path) -> dict[str, str]:
 
 @dataclasses.dataclass(frozen=True)
 class Trunk:
-    name: str | None  # of a bundled model; without one, the panel has its own copy
     checksums: dict[str, str]
     profiles: list[str]
     features: list[str]
     decoding: dict[str, Any]  # changes to the trunk's own
 
     def find(self, panel: Path) -> Path:
-        folder = locate(self.name or panel / TRUNK_FOLDER)
+        folder = locate(panel / TRUNK_FOLDER)
         if trunk_checksums(folder) != self.checksums:
             raise ModelError(
-                f"the panel in {panel} was trained on another {self.name or folder}: train it again"
+                f"the panel in {panel} was trained on another trunk than the one in {folder}"
             )
         return folder
 
