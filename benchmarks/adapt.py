@@ -15,7 +15,7 @@ from zhengzi.training.adaptation import adapt, compare
 # Consultations, drug leaflets and clinical prose: what a hospital would have to hand.
 TEXTS = "cmtmedqa", "huatuo2_answers", "caregpt_drugs", "cmeee", "llmeval_med"
 # Each with the step at which its rows are sampled. The last shows what the model forgets.
-SETS = {"ecspell/med_test.tsv": 1, "mcsc/test.tsv": 10, "cscd-ns/test.tsv": 10}
+SETS = {"ecspell/med_test.tsv": 1, "mcsc/test.tsv": 20, "cscd-ns/test.tsv": 20}
 
 
 def main() -> None:
