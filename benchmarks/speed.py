@@ -9,6 +9,7 @@ bert-base-chinese, which has the size and the cost of its own checkpoint.
 
 import argparse
 import json
+import re
 import resource
 import statistics
 import subprocess
@@ -19,7 +20,9 @@ from pathlib import Path
 
 # Half of the first set's rows have a typo; the second is clean, as most real text nearly is.
 INPUTS = {"CSCD-NS test": "cscd-ns/test.tsv", "clean news": "clean-news/rmrb.tsv"}
-SINGLE_SENTENCES = 40
+SINGLE_SENTENCES = 30
+# The peer can raise IndexError where a character is not exactly one of its tokens.
+UNALIGNED = re.compile(r"[^\u4e00-\u9fff，。、！？；：“”《》（）]")
 
 Correct = Callable[[list[str]], object]
 
@@ -57,7 +60,8 @@ def measure(system: str, pairs: Path, rows: int) -> dict[str, float]:
     figures = {"first answer, s": time.perf_counter() - started}
     for name, file in INPUTS.items():
         lines = (pairs / file).read_text(encoding="utf-8").splitlines()
-        texts = [line.partition("\t")[0] for line in lines[:: len(lines) // rows][:rows]]
+        texts = [text for line in lines if not UNALIGNED.search(text := line.partition("\t")[0])]
+        texts = texts[:: len(texts) // rows][:rows]
         figures[f"{name}, characters/s"] = sum(map(len, texts)) / seconds(correct, texts)
         alone = [seconds(correct, [text]) for text in texts[:SINGLE_SENTENCES]]
         figures[f"{name}, one sentence, ms"] = 1000 * statistics.mean(alone)
@@ -67,7 +71,7 @@ def measure(system: str, pairs: Path, rows: int) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("pairs", type=Path)
-    parser.add_argument("--rows", type=int, default=192)
+    parser.add_argument("--rows", type=int, default=128)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", choices=SYSTEMS, help="measure one system once, as JSON")
     options = parser.parse_args()

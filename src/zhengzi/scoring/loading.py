@@ -93,12 +93,7 @@ def load_decoder(
     @functools.cache
     def prior(profile: str) -> Prior:
         check_profile(profile, profiles)
-
-        def build(out: Path) -> None:
-            write_arrays(out / "prior.npz", vars(TypoModel.load(profiles[profile]).prior(language)))
-
-        built = cached(f"prior-{digest(tables, profiles[profile])}", build)
-        return Prior(**read_arrays(built / "prior.npz"))
+        return load_prior(language, folder, profiles[profile])
 
     profiles = profile_files(folder)
     variety = ("int8" if int8 else "float") + "-states" * states
@@ -113,3 +108,13 @@ def load_decoder(
     calibrated = (folder / RANKER_FILE).exists()
     rankers = Rankers.load(folder / RANKER_FILE) if calibrated else Rankers.plain()
     return Decoder(reader, rankers, prior, digest(model_fingerprint(folder), int8))
+
+
+def load_prior(language: Language, tables: Path, typos: Path) -> Prior:
+    """The prior of the typo model in `typos`. `language` is that of the model folder `tables`."""
+
+    def build(out: Path) -> None:
+        write_arrays(out / "prior.npz", vars(TypoModel.load(typos).prior(language)))
+
+    key = digest(digest(tables / LANGUAGE_FILE, tables / USAGE_FILE), typos)
+    return Prior(**read_arrays(cached(f"prior-{key}", build) / "prior.npz"))

@@ -11,13 +11,12 @@ from zhengzi.datasets.leakage import purge, purge_sources
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
 from zhengzi.errors import InputError
-from zhengzi.language.arrays import read_arrays, write_arrays
-from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
+from zhengzi.language.tables import Language
 from zhengzi.language.typos import Prior, TypoModel
 from zhengzi.psif.origin import reading
-from zhengzi.scoring.cache import cached
 from zhengzi.scoring.folder import TYPOS_FOLDER
-from zhengzi.scoring.locating import digest, locate
+from zhengzi.scoring.loading import load_prior
+from zhengzi.scoring.locating import locate
 from zhengzi.training.recipe import PairRecipe, Recipe
 from zhengzi.training.reporting import say
 
@@ -46,12 +45,7 @@ class Material:
             say(f"{sum(len(corpus.ids) for corpus in corpora):,} tokens of text")
         file = recipe.typos[0] if recipe.typos else tables / TYPING_FILE
         typos = _load_typos(file, language)
-
-        def build(out: Path) -> None:
-            write_arrays(out / "prior.npz", vars(typos.prior(language)))
-
-        key = digest(digest(tables / LANGUAGE_FILE, tables / USAGE_FILE), file)
-        prior = Prior(**read_arrays(cached(f"prior-{key}", build) / "prior.npz"))
+        prior = load_prior(language, tables, file)
         return cls(tables, language, typos, prior, corpora, pairs, dev)
 
 
