@@ -64,12 +64,12 @@ class Reader:
             for n in members:
                 ids, _, wanted = queries[n]
                 mine = best[first : first + len(wanted)]
+                around = np.full(len(ids) + 2, -np.inf, np.float32)
+                around[wanted + 1] = mine
                 for k in np.flatnonzero(mine > self.decoding.doubt).tolist():
                     at, odds = int(wanted[k]), logits[first + k] - stay[first + k]
                     top = np.argpartition(-odds, CANDIDATES)[:CANDIDATES]
                     top = top[np.argsort(-odds[top])]
-                    around = np.full(len(ids) + 2, -np.inf, np.float32)
-                    around[wanted + 1] = mine
                     chance = prior.rows(ids[at : at + 1])[0, top] + PRIOR_FLOOR
                     nearby, told = around[at - 1 : at + 4], signals[first + k].copy()
                     doubts.append(Doubt(n, ids, at, top, odds[top], chance, nearby, told))
