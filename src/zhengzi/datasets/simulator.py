@@ -70,10 +70,12 @@ class Simulator:
         rng: np.random.Generator,
         missing: float = 1.0,
         extra: float = 1.0,
+        words: float = 0.0,
     ) -> Slips:
         """Drop about `rate` of the `allowed` characters, and add a character after as many.
 
-        `missing` and `extra` scale the two rates.
+        `missing` and `extra` scale the two rates. Of the additions after a two-character word,
+        the share `words` repeat that word.
         """
         usage, luck = self.language.usage, rng.random(len(ids))
         allowed = allowed & (ids >= FIRST_HAN)
@@ -83,9 +85,12 @@ class Simulator:
         dropped &= ~np.roll(dropped, 1)
         grown = allowed & (1 - luck < extra * rate) & ~dropped & ~np.roll(dropped, -1)
 
-        origin = np.repeat(np.arange(len(ids)), 1 + grown - dropped)
+        doubled = grown & np.roll(starts_word & ~dropped, 1) & (1 - luck < words * extra * rate)
+
+        origin = np.repeat(np.arange(len(ids)), 1 + grown + doubled - dropped)
         added = np.diff(origin, prepend=-1) == 0
-        slipped, places = ids[origin], np.flatnonzero(added)
+        slipped, places = ids[origin], np.flatnonzero(added & ~doubled[origin])
+        slipped[origin.searchsorted(np.flatnonzero(doubled)) + 1] = ids[np.roll(doubled, -1)]
         # An extra character is a repeat, or reads on from one of its neighbours.
         places = places[rng.random(len(places)) > 0.3]
         for first in range(0, len(places), _BLOCK):

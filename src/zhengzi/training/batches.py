@@ -60,9 +60,8 @@ class Batches:
         density = np.repeat(density, lengths)
         rate = noise.typos * density * (source == target)
         source = self._simulator.mistype(source, rate, rng, noise.word_typos)
-        slips = self._simulator.slip(
-            source, source == target, noise.typos * noise.slips * density, rng
-        )
+        rate = noise.typos * noise.slips * density
+        slips = self._simulator.slip(source, source == target, rate, rng, words=noise.word_slips)
         ids, target = slips.ids, np.where(slips.extra, slips.ids, target[slips.origin])
 
         sounds, luck = self._sounds(ids), rng.random(len(ids))

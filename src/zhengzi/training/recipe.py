@@ -55,6 +55,7 @@ class Noise(Settings):
     typos: Share = 0.06
     word_typos: Annotated[float, Field(ge=0, le=4)] = 0.6  # whole words, relative to `typos`
     slips: Share = 0.1  # dropped characters, and as many extra ones, relative to `typos`
+    word_slips: Share = 0.0  # of the extra characters after a word, those that repeat the word
     masks: Annotated[float, Field(ge=0, le=0.9)] = 0.07
     pairs: Share = 0.0  # the share of passages that are real pairs, where there is text too
     pair_typos: NonNegativeFloat = 0.0  # simulated typos in real pairs, relative to `typos`
