@@ -8,7 +8,7 @@ from zhengzi.errors import InputError, ModelError, ZhengziError
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Alternative",
     "Corrector",
