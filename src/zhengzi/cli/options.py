@@ -1,17 +1,25 @@
 """Options that several commands share."""
 
-from collections.abc import Iterable
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from zhengzi.scoring.cascade import DOUBT
+from zhengzi.scoring.rescoring import WEIGHT
+
 if TYPE_CHECKING:
+    from zhengzi.checking.configuration import Configuration
     from zhengzi.corrector import Corrector
 
-Model = Annotated[
-    str, typer.Option("--model", help="'base', a model folder or the hub name of one.")
-]
+_MODEL = "'base', a model folder or the hub name of one."
+_PROFILE = "Where the typos come from: 'typing', 'asr' or 'ocr'."
+
+Model = Annotated[str, typer.Option("--model", help=_MODEL)]
 Threshold = Annotated[
     float | None,
     typer.Option(
@@ -25,9 +33,7 @@ Threads = Annotated[
     int | None, typer.Option("--threads", min=1, help="CPU threads. [default: every core]")
 ]
 Device = Annotated[str, typer.Option("--device", help="'cpu' or 'cuda'.")]
-Profile = Annotated[
-    str, typer.Option("--profile", help="Where the typos come from: 'typing', 'asr' or 'ocr'.")
-]
+Profile = Annotated[str, typer.Option("--profile", help=_PROFILE)]
 
 
 def _list_files(name: str, holds: str) -> Any:
@@ -39,16 +45,90 @@ Replace = Annotated[list[Path] | None, _list_files("--replace", "wrong words and
 Terms = Annotated[list[Path] | None, _list_files("--terms", "terms whose misspellings are fixed")]
 
 
+def _model(name: str, job: str) -> Any:
+    return typer.Option(name, metavar="MODEL", help=job)
+
+
+def _share(name: str, meaning: str, default: float) -> Any:
+    return typer.Option(name, min=0, max=1, help=f"{meaning} [default: {default}]")
+
+
+@dataclasses.dataclass(frozen=True)
+class ModelOptions:
+    """The options of every command that corrects. One that was not given is None."""
+
+    model: Annotated[str | None, _model("--model", f"{_MODEL} [default: base]")] = None
+    threshold: Threshold = None
+    profile: Annotated[
+        str | None, typer.Option("--profile", help=f"{_PROFILE} [default: typing]")
+    ] = None
+    protect: Protect = None
+    replace: Replace = None
+    terms: Terms = None
+    screen: Annotated[
+        str | None,
+        _model("--screen", "A faster model. --model reads only the passages that it doubts."),
+    ] = None
+    screen_doubt: Annotated[
+        float | None,
+        _share("--screen-doubt", "The chance of a typo from which a passage is doubted.", DOUBT),
+    ] = None
+    rescorer: Annotated[
+        str | None,
+        _model("--rescorer", "A Hugging Face language model, to ask about unsure edits."),
+    ] = None
+    rescorer_weight: Annotated[
+        float | None, _share("--rescorer-weight", "How far the rescorer is believed.", WEIGHT)
+    ] = None
+    threads: Threads = None
+    device: Device = "cpu"
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def load(self) -> "Corrector":
+        given = self.given()
+        return load_corrector(given.pop("model", "base"), **given)
+
+    def configuration(self, file: Path | None = None, **more: Any) -> "Configuration":
+        """The project's configuration, which these options and `more` override."""
+        from zhengzi.checking.configuration import Configuration
+
+        keys = {
+            f"{name}_files" if isinstance(value, list) else name: value
+            for name, value in self.given().items()
+            if name not in ("threads", "device")
+        }
+        return Configuration(file, **keys, **more)
+
+
+def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Spread a command's first parameter, a `ModelOptions`, into options after its own.
+
+    An option that the command declares itself is left to it.
+    """
+    _, *own = inspect.signature(command).parameters.values()
+    shared = dict(inspect.signature(ModelOptions).parameters)
+    for parameter in own:
+        shared.pop(parameter.name, None)
+
+    @functools.wraps(command)
+    def spread(**values: Any) -> None:
+        command(ModelOptions(**{name: values.pop(name) for name in shared}), **values)
+
+    parameters = [*own, *shared.values()]
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return spread
+
+
 def load_corrector(
     model: str = "base",
     *,
-    threshold: float | None = None,
-    threads: int | None = None,
-    device: str = "cpu",
-    profile: str = "typing",
     protect: Iterable[Path] | None = None,
     replace: Iterable[Path] | None = None,
     terms: Iterable[Path] | None = None,
+    **options: Any,
 ) -> "Corrector":
     """The corrector that the shared options describe. A later file's rules win."""
     from zhengzi.corrector import Corrector
@@ -56,11 +136,8 @@ def load_corrector(
 
     return Corrector(
         model,
-        threshold=threshold,
-        threads=threads,
-        device=device,
-        profile=profile,
         protect=[word for path in protect or () for word in read_words(path)],
         replace=dict(rule for path in replace or () for rule in read_replacements(path).items()),
         terms=[word for path in terms or () for word in read_words(path)],
+        **options,
     )

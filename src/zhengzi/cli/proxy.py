@@ -10,7 +10,9 @@ from zhengzi.extras import needs_extra
 from zhengzi.llm.modes import Mode
 
 
+@options.with_model_options
 def proxy(
+    chosen: options.ModelOptions,
     upstream: Annotated[
         str, typer.Option(metavar="URL", help="The server's base URL, such as https://host/v1.")
     ],
@@ -23,31 +25,20 @@ def proxy(
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="A web page that may use the proxy. Repeatable."),
     ] = None,
-    model: options.Model = "base",
-    threshold: options.Threshold = None,
-    profile: options.Profile = "typing",
-    protect: options.Protect = None,
-    replace: options.Replace = None,
-    terms: options.Terms = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Correct prompts on their way to an OpenAI-compatible server."""
     with needs_extra("llm"):
-        from zhengzi.llm.addresses import is_loopback, server_url
+        from zhengzi.listening import address, is_loopback, listen, server
+        from zhengzi.llm.addresses import server_url
         from zhengzi.llm.messages import Preprocessor
-        from zhengzi.llm.proxy import Proxy, listen, server
+        from zhengzi.llm.proxy import Proxy
 
     server_url(upstream)  # a bad address or a busy port is told before the model loads
     with listen(host, port) as listener:
-        lists = {"protect": protect, "replace": replace, "terms": terms}
-        corrector = options.load_corrector(
-            model, threshold=threshold, threads=threads, device=device, profile=profile, **lists
-        )
+        corrector = chosen.load()
         exposed = not is_loopback(host)
         if exposed:
             print("zhengzi: whoever reaches this port can reach the upstream", file=sys.stderr)
         app = Proxy(upstream, Preprocessor(corrector, mode), allow_origin or (), exposed)
-        name = f"[{host}]" if ":" in host else host
-        print(f"Base URL: http://{name}:{listener.getsockname()[1]}/v1", flush=True)
+        print(f"Base URL: {address(listener)}/v1", flush=True)
         server(app).run([listener])

@@ -1,7 +1,5 @@
 """Check the address of a model server."""
 
-import ipaddress
-
 import httpx2
 
 from zhengzi.errors import InputError
@@ -21,10 +19,3 @@ def server_url(address: str) -> httpx2.URL:
     if url.path.rstrip("/").endswith("/chat/completions"):
         raise InputError(f"{advice}, without /chat/completions")
     return url
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

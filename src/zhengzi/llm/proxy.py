@@ -3,20 +3,17 @@
 import contextlib
 import json
 import logging
-import re
-import socket
 from collections.abc import AsyncIterator, Collection, Iterable
 
 import anyio
 import anyio.to_thread
 import httpx2
-import uvicorn
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from zhengzi.errors import InputError
-from zhengzi.llm.addresses import is_loopback, server_url
+from zhengzi.listening import Audience, is_loopback
+from zhengzi.llm.addresses import server_url
 from zhengzi.llm.messages import Preprocessor
 
 LARGEST_CHAT = 128 << 20  # bytes; only a chat request is held in memory
@@ -48,7 +45,7 @@ class Proxy:
         any_host: bool = False,
     ) -> None:
         self._upstream, self._preprocessor = server_url(upstream), preprocessor
-        self._origins, self._any_host = {origin.rstrip("/") for origin in origins}, any_host
+        self._audience = Audience(origins, any_host)
         self._client = httpx2.AsyncClient(
             limits=httpx2.Limits(max_connections=None),
             trust_env=not is_loopback(self._upstream.host),  # local prompts stay off HTTP_PROXY
@@ -61,7 +58,7 @@ class Proxy:
                 await send({"type": "lifespan.startup.complete"})
                 await receive()
             await send({"type": "lifespan.shutdown.complete"})
-        elif refusal := self._refusal(request := Request(scope, receive)):
+        elif refusal := self._audience.refusal((request := Request(scope, receive)).headers):
             await _fail(request, send, 403, refusal)
         else:
             await self._forward_while_connected(request, send)
@@ -85,17 +82,6 @@ class Proxy:
             with contextlib.suppress(ClientDisconnect):
                 await self._forward(request, upload(), send)
             tasks.cancel_scope.cancel()
-
-    def _refusal(self, request: Request) -> str:
-        """Any web page can reach loopback, and a local model server often asks for no key."""
-        name = re.sub(r":\d*$", "", request.headers.get("host", "")).strip("[]")
-        if not (self._any_host or is_loopback(name)):
-            return "the proxy answers only to localhost; start it with --host to widen that"
-        origin = request.headers.get("origin")
-        from_page = origin is not None or request.headers.get("sec-fetch-site", "none") != "none"
-        if from_page and origin not in self._origins:
-            return "a web page may use the proxy only if it is named with --allow-origin"
-        return ""
 
     async def _forward(self, request: Request, chunks: AsyncIterator[bytes], send: Send) -> None:
         headers = _end_to_end(request.headers.raw)
@@ -175,30 +161,3 @@ def _end_to_end(headers: Iterable[tuple[bytes, bytes]]) -> Headers:
     named = b",".join(value for name, value in pairs if name == b"connection").lower()
     dropped = _HOP_BY_HOP.union(name.strip() for name in named.split(b","))
     return [pair for pair in pairs if pair[0] not in dropped]
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
-    # Connections inherit this. Without it, a small write can wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def server(proxy: Proxy) -> uvicorn.Server:
-    """It keeps no access log, since a path or query may hold a key, and adds no header."""
-    return uvicorn.Server(
-        uvicorn.Config(
-            proxy,
-            ws="none",
-            log_level="warning",
-            access_log=False,
-            server_header=False,
-            date_header=False,
-            proxy_headers=False,
-            timeout_graceful_shutdown=5,
-        )
-    )

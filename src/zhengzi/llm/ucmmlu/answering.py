@@ -9,7 +9,8 @@ from typing import Any, Protocol
 import openai
 
 from zhengzi.errors import InputError, ModelError
-from zhengzi.llm.addresses import is_loopback, server_url
+from zhengzi.listening import is_loopback
+from zhengzi.llm.addresses import server_url
 from zhengzi.llm.ucmmlu.folder import LETTERS, Question
 from zhengzi.llm.ucmmlu.pretrained import Hardware, Pretrained
 
