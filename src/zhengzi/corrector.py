@@ -13,8 +13,10 @@ from zhengzi.language.script import Shadow
 from zhengzi.lexicon.lists import Replacements, Words
 from zhengzi.lexicon.review import Lexicon
 from zhengzi.policy import Policy
-from zhengzi.scoring.loading import load_scorer
-from zhengzi.scoring.scorer import Scorer
+from zhengzi.scoring.cascade import DOUBT, Cascade
+from zhengzi.scoring.loading import load_language_model, load_scorer
+from zhengzi.scoring.rescoring import WEIGHT, Rescorer
+from zhengzi.scoring.scorer import Scorer, check_share
 
 _PASSAGES_AT_ONCE = 1024  # enough to fill batches, and it bounds memory on text of any length
 
@@ -31,6 +33,11 @@ class Corrector:
         protect: Words that are never edited. Each list may also be the `Path` of a list file.
         replace: Wrong words, each with the word that always takes its place.
         terms: Words whose sound-alike and look-alike misspellings are corrected.
+        screen: A faster model that reads first. `model` reads only the passages that it doubts.
+        screen_doubt: The screen's chance of a typo from which a passage is passed on.
+        rescorer: The hub name or folder of a causal or masked language model, which is asked
+            about unsure edits. It needs the `rescore` extra.
+        rescorer_weight: How far the rescorer is believed, from 0 to 1.
     """
 
     def __init__(
@@ -44,10 +51,25 @@ class Corrector:
         protect: Words = (),
         replace: Replacements | None = None,
         terms: Words = (),
+        screen: str | os.PathLike[str] | Scorer | None = None,
+        screen_doubt: float = DOUBT,
+        rescorer: str | os.PathLike[str] | None = None,
+        rescorer_weight: float = WEIGHT,
     ) -> None:
         policy = None if threshold is None else Policy(threshold)  # fails before any download
+        check_share("screen_doubt", screen_doubt)
+        check_share("rescorer_weight", rescorer_weight)
         self.lexicon = Lexicon(protect, replace, terms)
-        self.scorer = model if isinstance(model, Scorer) else load_scorer(model, threads, device)
+
+        def loaded(named: str | os.PathLike[str] | Scorer) -> Scorer:
+            return named if isinstance(named, Scorer) else load_scorer(named, threads, device)
+
+        self.scorer = loaded(model)
+        if screen:
+            self.scorer = Cascade(loaded(screen), self.scorer, screen_doubt)
+        if rescorer:
+            judge = load_language_model(rescorer, threads, device)
+            self.scorer = Rescorer(self.scorer, judge, rescorer_weight)
         self.policy = policy or Policy(self.scorer.threshold)
         self.profile = profile
         if profile != "typing":

@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Iterable
 
 from zhengzi.edits import Claims, Edit, Kind, Result, apply_edits
-from zhengzi.errors import InputError
 from zhengzi.lexicon.review import Review
+from zhengzi.scoring.scorer import check_share
 
 SUGGESTION_FLOOR = 0.15
 
@@ -15,10 +15,7 @@ class Policy:
     threshold: float
 
     def __post_init__(self) -> None:
-        if isinstance(self.threshold, bool) or not isinstance(self.threshold, int | float):
-            raise TypeError(f"threshold must be a number, not {type(self.threshold).__name__}")
-        if not 0 <= self.threshold <= 1:
-            raise InputError(f"threshold must be between 0 and 1, not {self.threshold}")
+        check_share("threshold", self.threshold)
 
     def decide(self, source: str, proposals: Iterable[Edit], lists: Review) -> Result:
         """Where edits overlap, one that is applied wins, and then one from the user's lists."""

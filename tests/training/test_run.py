@@ -141,7 +141,7 @@ def test_a_fitted_typo_model_goes_into_the_folder(tiny, tmp_path):
     dataclasses.replace(tiny.typos, shares=np.array([0.5, 0.4, 0.1])).save(tmp_path / "ours.npz")
     model = train(tiny.recipe(typos=str(tmp_path / "ours.npz")), tmp_path / "run")
     assert (model / "typos" / "typing.npz").read_bytes() == (tmp_path / "ours.npz").read_bytes()
-    with pytest.raises(ModelError, match="not a typo model"):
+    with pytest.raises(InputError, match="not a typo model"):
         train(tiny.recipe(typos=str(tiny.text)), tmp_path / "other")
 
 

@@ -153,7 +153,7 @@ class Checker:
         try:
             if settings not in self._correctors:
                 loaded = (
-                    c.scorer for s, c in self._correctors.items() if s.model == settings.model
+                    c.scorer for s, c in self._correctors.items() if s.models == settings.models
                 )
                 scorer = next(loaded, None)
                 self._correctors[settings] = settings.corrector(scorer, self._threads, self._device)

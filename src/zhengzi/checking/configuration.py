@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Any
 from pathspec import GitIgnoreSpec
 
 from zhengzi.errors import InputError
-from zhengzi.scoring.locating import digest, model_fingerprint
+from zhengzi.scoring.cascade import DOUBT
+from zhengzi.scoring.locating import (
+    bundled_models,
+    digest,
+    language_model_fingerprint,
+    model_fingerprint,
+)
+from zhengzi.scoring.rescoring import WEIGHT
 from zhengzi.textfiles import read_text
 
 if TYPE_CHECKING:
@@ -32,9 +39,17 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str)
 
 
+def _is_share(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value <= 1
+
+
 _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "model": (_is_text, "a name or a folder"),
-    "threshold": (lambda v: type(v) in (int, float) and 0 <= v <= 1, "a number from 0 to 1"),
+    "screen": (_is_text, "a name or a folder"),
+    "screen-doubt": (_is_share, "a number from 0 to 1"),
+    "rescorer": (_is_text, "a name or a folder"),
+    "rescorer-weight": (_is_share, "a number from 0 to 1"),
+    "threshold": (_is_share, "a number from 0 to 1"),
     "profile": (_is_text, 'a name, such as "asr"'),
     "suggestions": (lambda v: isinstance(v, bool), "true or false"),
     "protect": (_is_words, "a list of words; files go in protect-files"),
@@ -54,6 +69,10 @@ class Settings:
 
     root: Path | None = None
     model: str = "base"
+    screen: str = ""
+    screen_doubt: float = DOUBT
+    rescorer: str = ""
+    rescorer_weight: float = WEIGHT
     threshold: float | None = None
     profile: str = "typing"
     suggestions: bool = False
@@ -86,16 +105,23 @@ class Settings:
         )
         return next(chosen, ())
 
+    @property
+    def models(self) -> dict[str, Any]:
+        """The arguments of `Corrector` that decide its scorer."""
+        names = "model", "screen", "screen_doubt", "rescorer", "rescorer_weight"
+        return {name: getattr(self, name) for name in names}
+
     def corrector(
         self, scorer: "Scorer | None" = None, threads: int | None = None, device: str = "cpu"
     ) -> "Corrector":
-        """`scorer` is this model, if it is loaded already."""
+        """`scorer` is that of a corrector with the same `models`, if one is loaded already."""
         from zhengzi.corrector import Corrector
         from zhengzi.lexicon import read_replacements, read_words
 
         listed = (rule for path in self.replace_files for rule in read_replacements(path).items())
+        models: dict[str, Any] = {"model": scorer} if scorer else self.models
         return Corrector(
-            scorer or self.model,
+            **models,
             threshold=self.threshold,
             threads=threads,
             device=device,
@@ -110,7 +136,12 @@ class Settings:
         """Changes whenever the corrector's results may. It loads neither model nor lists."""
         files = "protect", *self.protect_files, "replace", *self.replace_files, "terms"
         options = self.threshold, self.profile, self.protect, self.replace, self.terms
-        return digest(model_fingerprint(self.model), options, *files, *self.terms_files)
+        models = (
+            model_fingerprint(self.model),
+            self.screen and (model_fingerprint(self.screen), self.screen_doubt),
+            self.rescorer and (language_model_fingerprint(self.rescorer), self.rescorer_weight),
+        )
+        return digest(models, options, *files, *self.terms_files)
 
     @functools.cached_property
     def _list_files(self) -> set[Path]:
@@ -196,7 +227,8 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
         if absent := [path for path in paths if not path.is_file()]:
             raise InputError(f"{file}: {key} names {absent[0]}, which is not a file")
         return paths
-    if key == "model" and value != Settings.model and (root / value).is_dir():
+    is_model = key in ("model", "screen", "rescorer") and value not in ("", *bundled_models())
+    if is_model and (root / value).is_dir():
         return str(root / value)
     return value
 

@@ -17,7 +17,9 @@ class Format(enum.StrEnum):
     GITHUB = "github"
 
 
+@options.with_model_options
 def check(
+    chosen: options.ModelOptions,
     paths: file_options.Paths,
     output_format: Annotated[
         Format, typer.Option("--format", help="The report's form.")
@@ -27,15 +29,7 @@ def check(
         typer.Option("--suggestions/--no-suggestions", help="Report the less sure findings too."),
     ] = None,
     columns: file_options.Columns = None,
-    protect: options.Protect = None,
-    replace: options.Replace = None,
-    terms: options.Terms = None,
     config: file_options.Config = None,
-    model: file_options.Model = None,
-    threshold: options.Threshold = None,
-    profile: file_options.Profile = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
     no_cache: file_options.NoCache = False,
 ) -> None:
     """Report the typos in files and folders.
@@ -43,23 +37,16 @@ def check(
     Exits with 0 when they are clean, 1 with findings, and 2 if any could not be checked.
     """
     from zhengzi.checking.checker import Checker
-    from zhengzi.checking.configuration import Configuration
     from zhengzi.checking.findings import Finding
     from zhengzi.checking.reports import REPORTS
     from zhengzi.checking.terminal import counted, show
 
-    configuration = Configuration(
-        config,
-        model=model,
-        threshold=threshold,
-        profile=profile,
-        suggestions=suggestions,
-        protect_files=protect,
-        replace_files=replace,
-        terms_files=terms,
-    )
     checker = Checker(
-        configuration, columns=columns or (), threads=threads, device=device, cache=not no_cache
+        chosen.configuration(config, suggestions=suggestions),
+        columns=columns or (),
+        threads=chosen.threads,
+        device=chosen.device,
+        cache=not no_cache,
     )
     shown = hidden = 0
 

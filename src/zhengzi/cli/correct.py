@@ -23,7 +23,9 @@ class _Shown(enum.Enum):
     PLAIN, MARKED, EXPLAINED, JSON = range(4)
 
 
+@options.with_model_options
 def correct(
+    chosen: options.ModelOptions,
     text: Annotated[
         str | None, typer.Argument(help="The text. Without it, or with '-', standard input.")
     ] = None,
@@ -33,26 +35,9 @@ def correct(
     explain: Annotated[
         bool, typer.Option("--explain", help="List each edit, with a panel's debate about it.")
     ] = False,
-    model: options.Model = "base",
-    threshold: options.Threshold = None,
-    profile: options.Profile = "typing",
-    protect: options.Protect = None,
-    replace: options.Replace = None,
-    terms: options.Terms = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Correct a text, or standard input as it arrives."""
-    corrector = options.load_corrector(
-        model,
-        threshold=threshold,
-        threads=threads,
-        device=device,
-        profile=profile,
-        protect=protect,
-        replace=replace,
-        terms=terms,
-    )
+    corrector = chosen.load()
     if form is Format.JSON or explain:
         shown = _Shown.JSON if form is Format.JSON else _Shown.EXPLAINED
     else:

@@ -13,6 +13,7 @@ from zhengzi.errors import InputError
 from zhengzi.outputs import check_output
 
 if TYPE_CHECKING:
+    from zhengzi.corrector import Corrector
     from zhengzi.evaluation.report import Report
 
 
@@ -25,7 +26,9 @@ def _files(name: str, purpose: str) -> Any:
     return typer.Option(name, metavar="FILE", help=f"{purpose} Give one for each file of PAIRS.")
 
 
+@options.with_model_options
 def evaluate(
+    chosen: options.ModelOptions,
     files: data_options.PairFiles,
     outputs: Annotated[
         list[Path] | None, _files("--outputs", "Score these outputs, and run no model.")
@@ -56,14 +59,6 @@ def evaluate(
     columns: data_options.Columns = None,
     form: data_options.Report = data_options.Format.TEXT,
     force: data_options.Force = False,
-    model: options.Model = "base",
-    threshold: options.Threshold = None,
-    profile: options.Profile = "typing",
-    protect: options.Protect = None,
-    replace: options.Replace = None,
-    terms: options.Terms = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
 ) -> None:
     """Score a model, or any system's outputs, on labelled pairs."""
     from zhengzi.datasets.columns import Columns
@@ -79,8 +74,8 @@ def evaluate(
     for name, paths in ("--outputs", outputs), ("--against", against), ("--save", save):
         if paths and len(paths) != len(files):
             raise InputError(f"give {name} once for each of the {len(files)} files of pairs")
-    lists = {"protect": protect, "replace": replace, "terms": terms}
-    if outputs and (save or threshold is not None or model != "base" or any(lists.values())):
+    tuned = chosen.given().keys() - {"model", "profile", "threads", "device"}
+    if outputs and (save or tuned or chosen.model not in (None, "base")):
         raise InputError("--outputs runs no model, so it takes no --save and no model's options")
     check_output(plot, force, curves.PLOT_SUFFIXES)
     for path in save or ():
@@ -98,13 +93,8 @@ def evaluate(
         if not any(map(settings.keeps, pairs)):
             raise InputError(f"{file}: every row is of unequal length; pass --unequal")
     if not outputs:
-        corrector = options.load_corrector(
-            model, threshold=threshold, threads=threads, device=device, profile=profile, **lists
-        )
-        system = (
-            f"model:{Path(model).name}@{corrector.scorer.fingerprint[:8]}"
-            f"|threshold:{corrector.policy.threshold:g}|profile:{profile}|device:{device}"
-        ) + "".join(f"|{name}:{path.name}" for name in lists for path in lists[name] or ())
+        corrector = chosen.load()
+        system = _signature(chosen, corrector)
         for n, (pairs, systems) in enumerate(tests):
             results = corrector.correct_batch(pair.source for pair in pairs)
             systems.insert(0, Outputs.of_results(system, results))
@@ -131,6 +121,20 @@ def evaluate(
     if plot:
         flat = [report for row in reports for report in row]
         curves.plot([(f"{r.test}  {r.system}", r.scores, r.curve) for r in flat], plot)
+
+
+def _signature(chosen: options.ModelOptions, corrector: "Corrector") -> str:
+    parts = [
+        f"model:{Path(chosen.model or 'base').name}@{corrector.scorer.fingerprint[:8]}",
+        f"threshold:{corrector.policy.threshold:g}",
+        f"profile:{corrector.profile}",
+        f"device:{chosen.device}",
+    ]
+    for name, value in chosen.given().items():
+        if name not in ("model", "threshold", "profile", "device", "threads"):
+            each = value if isinstance(value, list) else [value]
+            parts += [f"{name}:{Path(str(one)).name}" for one in each]
+    return "|".join(parts)
 
 
 def _print(reports: "list[list[Report]]", form: data_options.Format) -> None:

@@ -10,7 +10,9 @@ from zhengzi.errors import InputError
 from zhengzi.outputs import check_output
 
 
+@options.with_model_options
 def fix(
+    chosen: options.ModelOptions,
     paths: file_options.Paths,
     output: Annotated[
         Path | None,
@@ -24,15 +26,7 @@ def fix(
         bool, typer.Option("--interactive", "-i", help="Ask about each edit and suggestion.")
     ] = False,
     columns: file_options.Columns = None,
-    protect: options.Protect = None,
-    replace: options.Replace = None,
-    terms: options.Terms = None,
     config: file_options.Config = None,
-    model: file_options.Model = None,
-    threshold: options.Threshold = None,
-    profile: file_options.Profile = None,
-    threads: options.Threads = None,
-    device: options.Device = "cpu",
     no_cache: file_options.NoCache = False,
 ) -> None:
     """Fix the typos in files and folders, in place.
@@ -41,7 +35,6 @@ def fix(
     shows one, and 2 if a file could not be read or written.
     """
     from zhengzi.checking.checker import Checker
-    from zhengzi.checking.configuration import Configuration
     from zhengzi.checking.fixing import Fixer
 
     if output and (len(paths) > 1 or paths[0].is_dir() or diff):
@@ -49,17 +42,12 @@ def fix(
     if output and output.is_dir():
         output /= paths[0].name
     check_output(output, force)
-    configuration = Configuration(
-        config,
-        model=model,
-        threshold=threshold,
-        profile=profile,
-        protect_files=protect,
-        replace_files=replace,
-        terms_files=terms,
-    )
     checker = Checker(
-        configuration, columns=columns or (), threads=threads, device=device, cache=not no_cache
+        chosen.configuration(config),
+        columns=columns or (),
+        threads=chosen.threads,
+        device=chosen.device,
+        cache=not no_cache,
     )
     fixer = Fixer(checker, output=output, only_diff=diff, interactive=interactive)
     fixer.fix(paths)

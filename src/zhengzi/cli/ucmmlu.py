@@ -1,6 +1,5 @@
 """`zhengzi ucmmlu`: build CMMLU with typos, and measure what correcting them wins back."""
 
-import functools
 import json
 import os
 import re
@@ -61,7 +60,9 @@ def build(
 
 
 @ucmmlu.command()
+@options.with_model_options
 def run(
+    models: options.ModelOptions,
     folder: Folder,
     llm: Annotated[
         str, typer.Option(help="The model's name at --endpoint, or a Hugging Face name or folder.")
@@ -85,10 +86,7 @@ def run(
     sample: Sample = None,
     seed: data_options.Seed = 0,
     subjects: Subjects = None,
-    model: options.Model = "base",
-    threshold: options.Threshold = None,
     bert: Bert = None,
-    threads: options.Threads = None,
     device: Device = "cpu",
     dtype: Dtype = "auto",
 ) -> None:
@@ -109,7 +107,7 @@ def run(
         raise InputError("--key-variable and --fields need --endpoint")
     key, added = _key(key_variable), _fields(fields)
     remote = Endpoint(endpoint, llm, key, concurrency, retries, added) if endpoint else None
-    settings = _settings(output, model, threshold, bert, threads, device, dtype)
+    settings = _settings(output, models, bert, device, dtype)
     answerer: LanguageModel = remote or LocalModel(llm, settings.hardware)
     counts = sorted(set(shots or (0, 5)))
     outcomes = list(run_experiment(answerer, settings, chosen, counts, tests, questions))
@@ -117,7 +115,9 @@ def run(
 
 
 @ucmmlu.command()
+@options.with_model_options
 def measure(
+    models: options.ModelOptions,
     folder: Folder,
     output: Results,
     names: Names = "none,dictionary,bert,psif",
@@ -134,10 +134,7 @@ def measure(
     ] = None,
     seed: data_options.Seed = 0,
     subjects: Subjects = None,
-    model: options.Model = "base",
-    threshold: options.Threshold = None,
     bert: Bert = None,
-    threads: options.Threads = None,
     device: Device = "cpu",
     dtype: Dtype = "auto",
 ) -> None:
@@ -153,7 +150,7 @@ def measure(
     noisy, clean, searched = tests[:sample], tests[: clean_sample or sample], tests[:pool]
     if 0 < len(searched) < len(noisy):
         raise InputError(f"--pool must be 0, or hold all {len(noisy):,} questions of the sample")
-    settings = _settings(output, model, threshold, bert, threads, device, dtype)
+    settings = _settings(output, models, bert, device, dtype)
     name = encoder or restoration.ENCODER
     find = restoration.finder(settings, name, searched) if searched else None
     results = [restoration.measure(settings, setting, noisy, clean, find) for setting in chosen]
@@ -168,21 +165,15 @@ def measure(
 
 
 def _settings(
-    output: Path,
-    model: str,
-    threshold: float | None,
-    bert: str | None,
-    threads: int | None,
-    device: str,
-    dtype: str,
+    output: Path, models: options.ModelOptions, bert: str | None, device: str, dtype: str
 ) -> "Settings":
     from zhengzi.llm.ucmmlu.baselines import GENERIC_BERT
     from zhengzi.llm.ucmmlu.pretrained import Hardware
     from zhengzi.llm.ucmmlu.settings import Settings
     from zhengzi.llm.ucmmlu.store import Store
 
-    load = functools.partial(options.load_corrector, model, threshold=threshold, threads=threads)
-    return Settings(Store(output), load, Hardware(device, dtype, threads), bert or GENERIC_BERT)
+    hardware = Hardware(device, dtype, models.threads)
+    return Settings(Store(output), models.load, hardware, bert or GENERIC_BERT)
 
 
 def _key(variable: str | None) -> str | None:

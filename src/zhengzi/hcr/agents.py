@@ -61,10 +61,6 @@ def draw(logits: Tensor) -> Tensor:
     return torch.distributions.Categorical(logits=logits.float(), validate_args=False).sample()
 
 
-def log_chance(logits: Tensor, choices: Tensor) -> Tensor:
-    return logits.float().log_softmax(-1).gather(-1, choices[..., None])[..., 0]
-
-
 def sum_runs(values: Tensor, lengths: Tensor) -> Tensor:
     """Sums over consecutive runs of the last axis."""
     sums = values.new_zeros(*values.shape[:-1], len(lengths))

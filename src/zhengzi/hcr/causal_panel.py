@@ -11,8 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from zhengzi.edits import Edit
-from zhengzi.errors import InputError
-from zhengzi.hcr.writer import Writer, loading, write_answers
+from zhengzi.hcr.writer import Writer, write_answers
 from zhengzi.language.arrays import Ints, softmax
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
@@ -23,14 +22,12 @@ from zhengzi.scoring.folder import WEIGHTS_FILE, profile_files
 from zhengzi.scoring.loading import check_profile
 from zhengzi.scoring.locating import model_fingerprint
 from zhengzi.scoring.panel_folder import PanelDescription
+from zhengzi.scoring.pretrained import loading, use_hardware
 
 
 class CausalPanel:
     def __init__(self, folder: Path, threads: int | None, device: str) -> None:
-        if device == "cuda" and not torch.cuda.is_available():
-            raise InputError("device 'cuda' needs a GPU, and a PyTorch that was built for it")
-        if threads:
-            torch.set_num_threads(threads)
+        use_hardware(threads, device)
         self.description, self.language = PanelDescription.load(folder), Language.load(folder)
         self.threshold, self.fingerprint = self.description.threshold, model_fingerprint(folder)
         self._profiles, weights = profile_files(folder), load_file(folder / WEIGHTS_FILE)

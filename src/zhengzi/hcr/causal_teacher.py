@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from zhengzi.datasets.corruption import load_typos
 from zhengzi.datasets.pairs import Pair
-from zhengzi.hcr.agents import log_chance
 from zhengzi.hcr.causal import CausalAgents, answer_logits
 from zhengzi.hcr.lessons import Columns, Lessons, Passage
 from zhengzi.hcr.recipe import Causal, PanelRecipe
@@ -21,6 +20,7 @@ from zhengzi.language.arrays import Ints
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.scoring.locating import locate
+from zhengzi.scoring.pretrained import log_chance
 from zhengzi.training.hardware import Hardware
 from zhengzi.training.loop import Task, fit
 from zhengzi.training.material import TYPING_FILE

@@ -12,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from zhengzi.datasets.pairs import Pair
-from zhengzi.hcr.agents import Agents, Opinions, draw, log_chance
+from zhengzi.hcr.agents import Agents, Opinions, draw
 from zhengzi.hcr.lessons import (
     DECISION,
     FIRST,
@@ -42,6 +42,7 @@ from zhengzi.scoring.panel_folder import (
     Trunk,
     trunk_checksums,
 )
+from zhengzi.scoring.pretrained import log_chance
 
 _PASSAGES_AT_ONCE = 512
 _FEATURE = "feature:"  # begins the name of a feature among a lesson's columns

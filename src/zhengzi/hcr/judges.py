@@ -9,11 +9,9 @@ import torch
 import torch.nn.functional as F
 import transformers
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from zhengzi.hcr.agents import log_chance
-from zhengzi.hcr.writer import load_pretrained
 from zhengzi.language.arrays import Floats
+from zhengzi.scoring.pretrained import load_pretrained, log_likelihoods, padded
 
 _TEXTS_AT_ONCE = 16
 _REMEMBERED = 100_000
@@ -51,29 +49,19 @@ class Judges:
 
     def _surprise(self, texts: list[str]) -> Tensor:
         """Equation 7: the negative log-likelihood for each character."""
-        model, tokenizer = self._writer
-        marks = tokenizer.bos_token_id, tokenizer.cls_token_id, tokenizer.eos_token_id, 0
-        start = next(mark for mark in marks if mark is not None)
-        rows = tokenizer(texts, add_special_tokens=False).input_ids
-        ids, mask = self._padded([[start, *row] for row in rows])
-        logits = model(input_ids=ids[:, :-1], use_cache=False).logits
-        total = -(log_chance(logits, ids[:, 1:]) * mask[:, 1:]).sum(1)
+        total = -log_likelihoods(*self._writer, texts)
         return total / total.new_tensor([len(text) for text in texts])
 
     def _embed(self, texts: list[str]) -> Tensor:
         """The mean of the tokens' states, at length 1."""
         model, tokenizer = self._encoder
-        ids, mask = self._padded(tokenizer(texts, truncation=True).input_ids)
+        ids, mask = padded(tokenizer(texts, truncation=True).input_ids, self._device)
         states = model(input_ids=ids, attention_mask=mask).last_hidden_state.float()
         return F.normalize((states * mask[..., None]).sum(1), dim=-1)
 
     def _load(self, name: str, kind: Any, dtype: torch.dtype) -> tuple[Any, Any]:
         model, tokenizer = load_pretrained(name, kind, dtype)
         return model.to(self._device), tokenizer
-
-    def _padded(self, rows: list[list[int]]) -> tuple[Tensor, Tensor]:
-        ids = [torch.tensor(row, device=self._device) for row in rows]
-        return pad_sequence(ids, True), pad_sequence(list(map(torch.ones_like, ids)), True)
 
 
 load_judges = functools.lru_cache(maxsize=1)(Judges)

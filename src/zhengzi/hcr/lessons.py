@@ -24,7 +24,7 @@ from zhengzi.language.kinds import kind_of
 from zhengzi.language.passages import split_passages
 from zhengzi.language.tables import Language
 from zhengzi.outputs import whole
-from zhengzi.psif.origin import reading
+from zhengzi.scoring.damage import reading
 
 FORMAT = 1
 KIND, FIRST, SECOND, DECISION = STEPS = range(4)

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from zhengzi.evaluation.metrics import Score
-from zhengzi.hcr.agents import Agents, log_chance
+from zhengzi.hcr.agents import Agents
 from zhengzi.hcr.lessons import KIND, Lessons
 from zhengzi.hcr.losses import disagreement, redundancy, teacher_loss
 from zhengzi.hcr.recipe import PanelRecipe
@@ -13,6 +13,7 @@ from zhengzi.hcr.roles import error_mix
 from zhengzi.hcr.swarm import Reinforcement
 from zhengzi.hcr.writer import BARRED
 from zhengzi.scoring.debate import Outcome, debate
+from zhengzi.scoring.pretrained import log_chance
 
 _MEMORY = 0.05  # how far an agent's standing moves towards its rewards in a step
 _LEAST = 1e-12

@@ -19,13 +19,14 @@ from zhengzi.hcr.recipe import PanelRecipe
 from zhengzi.hcr.rewards import Rewards
 from zhengzi.hcr.roles import reward_mix
 from zhengzi.hcr.swarm import Reinforcement
-from zhengzi.hcr.writer import Writer, loading
+from zhengzi.hcr.writer import Writer
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tables import Language
 from zhengzi.outputs import whole
-from zhengzi.psif.origin import reading
+from zhengzi.scoring.damage import reading
 from zhengzi.scoring.locating import locate
 from zhengzi.scoring.panel_folder import PanelDescription
+from zhengzi.scoring.pretrained import loading
 from zhengzi.training.hardware import Hardware
 from zhengzi.training.loop import Task, fit
 from zhengzi.training.reporting import say

@@ -6,11 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from zhengzi.hcr.agents import Agents, log_chance, sum_runs
+from zhengzi.hcr.agents import Agents, sum_runs
 from zhengzi.hcr.lessons import Lessons
 from zhengzi.hcr.rewards import Rewards
 from zhengzi.language.arrays import Ints
 from zhengzi.scoring.debate import Rules, debate
+from zhengzi.scoring.pretrained import log_chance
 
 
 def vote(choices: Tensor, weights: Tensor) -> Tensor:

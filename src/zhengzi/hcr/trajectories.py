@@ -6,12 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from zhengzi.hcr.agents import log_chance, sum_runs
+from zhengzi.hcr.agents import sum_runs
 from zhengzi.hcr.lessons import KIND
 from zhengzi.hcr.roles import FINE
 from zhengzi.hcr.writer import REASON, SUSPECT, Writer
 from zhengzi.language.arrays import Floats, Ints
 from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.scoring.pretrained import log_chance
 
 
 def trajectory_surprise(writer: Writer, sources: Sequence[Ints], steps: Sequence[Ints]) -> Tensor:

@@ -8,8 +8,7 @@ mean of its pieces' where it does not. A step is also told the typed character t
     instruction  source  REASON  a trajectory
 """
 
-import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -19,34 +18,16 @@ import transformers
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from zhengzi.errors import ModelError
 from zhengzi.hcr.roles import KINDS
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tokens import FIRST_HAN, Vocabulary
+from zhengzi.scoring.pretrained import load_pretrained
 
 INSTRUCTION = "改正错别字："
 _SYMBOLS = [*KINDS, "fine", "suspect", "answer", "reason"]  # they follow the vocabulary
 SUSPECT, ANSWER, REASON = range(len(KINDS) + 1, len(_SYMBOLS))
 _KEEP = 8.0  # the first bonus for the typed character, which is nearly always right
 BARRED = -1e4
-
-
-@contextlib.contextmanager
-def loading(name: str) -> Iterator[dict[str, Any]]:
-    """Gives the options under which `from_pretrained` runs no code that comes with a model."""
-    transformers.logging.disable_progress_bar()
-    try:
-        yield {"trust_remote_code": False}
-    except (OSError, ValueError, RuntimeError, KeyError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise ModelError(f"could not load {name}: {cause}") from error
-
-
-def load_pretrained(name: str, kind: Any, dtype: torch.dtype) -> tuple[Any, Any]:
-    """A model, through one of the `AutoModel` classes, and its tokenizer."""
-    with loading(name) as options:
-        model = kind.from_pretrained(name, dtype=dtype, use_safetensors=True, **options)
-        return model, transformers.AutoTokenizer.from_pretrained(name, **options)
 
 
 class Writer(nn.Module):

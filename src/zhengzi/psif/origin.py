@@ -3,15 +3,13 @@
 import collections
 import contextlib
 import dataclasses
-import pickle
-import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
 import huggingface_hub
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.torch import load_file
 
 from zhengzi.errors import InputError, ModelError
@@ -23,32 +21,12 @@ from zhengzi.psif.adapters import add_adapters
 from zhengzi.psif.network import PSIF
 from zhengzi.scoring.architecture import Architecture
 from zhengzi.scoring.backbone import Backbone
+from zhengzi.scoring.damage import reading
 from zhengzi.scoring.folder import Description, Weights, read_weights
 from zhengzi.scoring.hub import BACKBONE_FILES, BackboneSource, file_sha256
 
 _OLD_FILES = (*BACKBONE_FILES[:-1], "pytorch_model.bin")
-_DAMAGE = (
-    KeyError,
-    TypeError,
-    zipfile.BadZipFile,
-    IndexError,
-    ValueError,
-    RuntimeError,
-    EOFError,
-    pickle.UnpicklingError,
-    SafetensorError,
-)
 _PRETRAINED = {"chars", "positions", "norm", "layers", "transform", "transform_norm", "bias"}
-
-
-@contextlib.contextmanager
-def reading(problem: str) -> Iterator[None]:
-    """Report what a damaged file makes the libraries raise, in one line."""
-    try:
-        yield
-    except _DAMAGE as error:
-        cause = repr(error).partition("\\n")[0]
-        raise ModelError(f"{problem}: {cause}") from error
 
 
 def is_pretrained(name: str) -> bool:

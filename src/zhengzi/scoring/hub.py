@@ -2,10 +2,12 @@
 
 import contextlib
 import dataclasses
+import functools
 import hashlib
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -13,9 +15,20 @@ from zhengzi.errors import ModelError
 
 BACKBONE_FILES = ("config.json", "vocab.txt", "model.safetensors")
 BACKBONE_VARIABLE = "ZHENGZI_BACKBONE"
+_SETTLING_SECONDS = 3
 
 
 def file_sha256(path: Path) -> str:
+    """A file is read once, however many keys it is part of, until it changes."""
+    status = path.stat()
+    # File times are coarse, so a file that was just written may change again and keep them.
+    if time.time() - max(status.st_mtime, status.st_ctime) < _SETTLING_SECONDS:
+        return _sha256.__wrapped__(path, None)
+    return _sha256(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+@functools.lru_cache(maxsize=256)
+def _sha256(path: Path, version: object) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -34,15 +47,28 @@ def _downloading(name: str, advice: str) -> Iterator[ModuleType]:
         ) from error
 
 
-def download_model(name: str, marker: str, advice: str) -> Path:
-    """A hub repository that holds the file `marker`. Once it is whole, the hub is not asked."""
+def download_model(
+    name: str,
+    marker: str,
+    advice: str,
+    is_whole: Callable[[Path], bool] = lambda folder: True,
+    only: list[str] | None = None,
+    skip: Sequence[str] = (),
+) -> Path:
+    """A hub repository that holds the file `marker`. Once it is whole, the hub is not asked.
+
+    `marker` is fetched last, so a download that broke off is taken up again. `is_whole` is for
+    repositories of which another program may have fetched a part. `only` and `skip` are patterns.
+    """
     with _downloading(name, advice) as hub:
-        with contextlib.suppress(FileNotFoundError):
-            folder = Path(hub.snapshot_download(name, local_files_only=True))
-            if (folder / marker).is_file():
-                return folder
-        hub.hf_hub_download(name, marker)  # refuse another kind of model before getting all of it
-        return Path(hub.snapshot_download(name))
+        known = hub.try_to_load_from_cache(name, marker)
+        if isinstance(known, str) and is_whole(Path(known).parent):
+            return Path(known).parent
+        # Another kind of model is refused before all of it is fetched.
+        hub.get_hf_file_metadata(hub.hf_hub_url(name, marker))
+        print(f"zhengzi: downloading {name}", file=sys.stderr)
+        snapshot = hub.snapshot_download(name, allow_patterns=only, ignore_patterns=[marker, *skip])
+        return Path(hub.hf_hub_download(name, marker, revision=Path(snapshot).name)).parent
 
 
 @dataclasses.dataclass(frozen=True)

@@ -3,19 +3,17 @@
 import dataclasses
 import functools
 import os
-import zipfile
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
-
-from zhengzi.errors import InputError, ModelError, ZhengziError
+from zhengzi.errors import InputError
 from zhengzi.extras import needs_extra
 from zhengzi.language.arrays import read_arrays, write_arrays
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
 from zhengzi.language.typos import Prior, TypoModel
 from zhengzi.scoring.cache import cached
+from zhengzi.scoring.damage import reading
 from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Reader
 from zhengzi.scoring.folder import (
@@ -27,14 +25,19 @@ from zhengzi.scoring.folder import (
     read_description,
     read_weights,
 )
-from zhengzi.scoring.locating import digest, locate, model_fingerprint
+from zhengzi.scoring.locating import (
+    digest,
+    language_model_fingerprint,
+    locate,
+    locate_language_model,
+    model_fingerprint,
+)
 from zhengzi.scoring.panel import Panel
 from zhengzi.scoring.panel_folder import CAUSAL_PANEL, ENCODER_PANEL, PanelDescription
 from zhengzi.scoring.ranker import Rankers
+from zhengzi.scoring.rescoring import LanguageModel
 from zhengzi.scoring.runtime import OnnxNetwork, check_hardware
 from zhengzi.scoring.scorer import Scorer
-
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, SafetensorError)
 
 
 def load_scorer(
@@ -42,7 +45,7 @@ def load_scorer(
 ) -> Scorer:
     check_hardware(threads, device)
     folder = locate(model)
-    try:
+    with reading(f"the model in {folder} is damaged"):
         kind = read_description(folder)["kind"]
         if kind == CAUSAL_PANEL:
             with needs_extra("train"):
@@ -50,10 +53,16 @@ def load_scorer(
             return CausalPanel(folder, threads, device)
         load = load_panel if kind == ENCODER_PANEL else load_decoder
         return load(folder, threads, device, int8=device == "cpu")
-    except ZhengziError:
-        raise
-    except _DAMAGE as error:
-        raise ModelError(f"the model in {folder} is damaged: {error!r}") from error
+
+
+def load_language_model(
+    model: str | os.PathLike[str], threads: int | None = None, device: str = "cpu"
+) -> LanguageModel:
+    check_hardware(threads, device)
+    with needs_extra("rescore"):
+        from zhengzi.scoring.language_models import HubLanguageModel
+    folder = locate_language_model(model)
+    return HubLanguageModel(folder, language_model_fingerprint(folder), threads, device)
 
 
 def check_profile(profile: str, profiles: Collection[str]) -> None:

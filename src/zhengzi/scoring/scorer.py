@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
 
 from zhengzi.edits import Edit
+from zhengzi.errors import InputError
 
 
 @runtime_checkable
@@ -18,3 +19,10 @@ class Scorer(Protocol):
         `profile` names the source of the typos, such as `typing`.
         """
         ...
+
+
+def check_share(name: str, value: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    if not 0 <= value <= 1:
+        raise InputError(f"{name} must be between 0 and 1, not {value}")

@@ -7,13 +7,14 @@ from typing import Self
 
 from zhengzi.datasets.cleaning import clean_pairs
 from zhengzi.datasets.corpus import Corpus
+from zhengzi.datasets.corruption import load_typos
 from zhengzi.datasets.leakage import purge, purge_sources
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
 from zhengzi.errors import InputError
 from zhengzi.language.tables import Language
 from zhengzi.language.typos import Prior, TypoModel
-from zhengzi.psif.origin import reading
+from zhengzi.scoring.damage import reading
 from zhengzi.scoring.folder import TYPOS_FOLDER
 from zhengzi.scoring.loading import load_prior
 from zhengzi.scoring.locating import locate
@@ -44,7 +45,7 @@ class Material:
         if corpora:
             say(f"{sum(len(corpus.ids) for corpus in corpora):,} tokens of text")
         file = recipe.typos[0] if recipe.typos else tables / TYPING_FILE
-        typos = _load_typos(file, language)
+        typos = load_typos(language, file)
         prior = load_prior(language, tables, file)
         return cls(tables, language, typos, prior, corpora, pairs, dev)
 
@@ -68,11 +69,3 @@ def training_pairs(recipe: PairRecipe, dev: Sequence[Pair] = ()) -> list[Pair]:
     if not kept:
         raise InputError("no pair is left to learn from: each is dirty, or is in dev or purge")
     return kept
-
-
-def _load_typos(path: Path, language: Language) -> TypoModel:
-    with reading(f"{path} is not a typo model"):
-        typos = TypoModel.load(path)
-    if len(typos.proneness) != len(language.vocabulary):
-        raise InputError(f"{path} was fitted with another vocabulary")
-    return typos

@@ -4,8 +4,9 @@ import functools
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from zhengzi.errors import InputError, ModelError
+from zhengzi.errors import InputError
 from zhengzi.extras import needs_extra
+from zhengzi.scoring.locating import file_stamps
 
 DTYPES = "auto", "float32", "bfloat16", "float16"
 
@@ -23,9 +24,8 @@ class Pretrained:
         if hardware.dtype not in DTYPES:
             raise InputError(f"dtype must be one of {', '.join(DTYPES)}, not {hardware.dtype!r}")
         self.name, self._auto_class, self._hardware = name, auto_class, hardware
-        files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
         # A folder may be trained further under the same name.
-        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        stamps = file_stamps(Path(name)) if Path(name).is_dir() else []
         self.identity = auto_class, name, hardware.dtype, stamps
 
     @functools.cached_property
@@ -44,18 +44,12 @@ class Pretrained:
 
     def _load(self, auto_class: str, **options: Any) -> Any:
         with needs_extra("local"):
-            import torch
             import transformers
 
-        if self._hardware.threads:
-            torch.set_num_threads(self._hardware.threads)
+            from zhengzi.scoring.pretrained import loading, use_hardware
+
+        use_hardware(self._hardware.threads, self._hardware.device)
         transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            loaded = getattr(transformers, auto_class).from_pretrained(
-                self.name, trust_remote_code=False, **options
-            )
+        with loading(self.name) as safe:
+            loaded = getattr(transformers, auto_class).from_pretrained(self.name, **safe, **options)
             return loaded.to(self._hardware.device) if options else loaded
-        except Exception as error:  # the hub's, torch's and the disk's share no base class
-            cause = str(error).strip().partition("\n")[0]
-            raise ModelError(f"could not load {self.name}: {cause}") from error

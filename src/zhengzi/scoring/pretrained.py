@@ -1,0 +1,66 @@
+"""Load a Hugging Face model without running its code, and ask it how likely a text is. PyTorch."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from zhengzi.errors import InputError, ModelError
+
+
+@contextlib.contextmanager
+def loading(name: str) -> Iterator[dict[str, Any]]:
+    """Gives the options under which `from_pretrained` runs no code that comes with a model."""
+    transformers.logging.disable_progress_bar()
+    try:
+        yield {"trust_remote_code": False}
+    except Exception as error:  # the hub's, torch's and the disk's share no base class
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(f"could not load {name}: {cause}") from error
+
+
+def load_pretrained(
+    name: str, kind: Any, dtype: torch.dtype | str, whole: bool = False
+) -> tuple[Any, Any]:
+    """A model, through one of the `AutoModel` classes, and its tokenizer.
+
+    `whole` refuses a checkpoint that lacks some weights, which would be left random.
+    """
+    with loading(name) as options:
+        model, report = kind.from_pretrained(
+            name, dtype=dtype, use_safetensors=True, output_loading_info=True, **options
+        )
+        if whole and (missing := report["missing_keys"]):
+            raise ValueError(f"it is not a whole {type(model).__name__}, and lacks {min(missing)}")
+        return model, transformers.AutoTokenizer.from_pretrained(name, **options)
+
+
+def use_hardware(threads: int | None, device: str) -> None:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("device 'cuda' needs a GPU, and a PyTorch that was built for it")
+    if threads:
+        torch.set_num_threads(threads)
+
+
+def padded(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Rows of token ids at one length, and their attention mask."""
+    ids = [torch.tensor(row, device=device) for row in rows]
+    return pad_sequence(ids, True), pad_sequence(list(map(torch.ones_like, ids)), True)
+
+
+def log_chance(logits: Tensor, choices: Tensor) -> Tensor:
+    return logits.float().log_softmax(-1).gather(-1, choices[..., None])[..., 0]
+
+
+def log_likelihoods(model: Any, tokenizer: Any, texts: Sequence[str]) -> Tensor:
+    """log P(text) under a causal model, for each text."""
+    marks = tokenizer.bos_token_id, tokenizer.cls_token_id, tokenizer.eos_token_id, 0
+    start = next(mark for mark in marks if mark is not None)
+    rows = tokenizer(list(texts), add_special_tokens=False).input_ids
+    ids, mask = padded([[start, *row] for row in rows], model.device)
+    logits = model(input_ids=ids[:, :-1], use_cache=False).logits
+    return (log_chance(logits, ids[:, 1:]) * mask[:, 1:]).sum(1)

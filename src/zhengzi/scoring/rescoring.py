@@ -1,0 +1,107 @@
+"""Let a pretrained language model have a say in another scorer's unsure edits."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from zhengzi.edits import Alternative, Edit, Kind, apply_edits
+from zhengzi.scoring.locating import digest
+from zhengzi.scoring.scorer import Scorer
+
+if TYPE_CHECKING:
+    from zhengzi.language.tables import Language
+
+WEIGHT = 0.1
+_UNSURE = 0.1, 0.95  # the confidences between which the language model is asked
+_WINDOW = 16  # characters on each side of an edit
+# A proposed edit reads better than the typed text even when it is wrong, which is why it was
+# proposed. Only a ratio above this one, in nats, speaks for it.
+_NEUTRAL = 5.0
+_FURTHEST = 10.0  # from the neutral ratio: what a model says of rare text is often extreme
+_LEAST = 1e-4  # confidences are rounded to this
+
+
+class LanguageModel(Protocol):
+    fingerprint: str
+
+    def ratios(self, typed: str, edited: Sequence[str]) -> list[float | None]:
+        """log P(text) - log P(typed) for each edited text, or None if it cannot read the change."""
+        ...
+
+
+class Rescorer:
+    """Adds `weight` times the language model's evidence to each candidate's log-odds."""
+
+    def __init__(self, model: Scorer, judge: LanguageModel, weight: float = WEIGHT) -> None:
+        self.model, self.judge, self.weight = model, judge, weight
+        self.threshold = model.threshold
+        self.fingerprint = digest("rescorer", model.fingerprint, judge.fingerprint, float(weight))
+
+    def score(self, passages: Sequence[str], profile: str) -> list[list[Edit]]:
+        return [
+            [self._rescored(passage, edits, n) for n in range(len(edits))]
+            for passage, edits in zip(passages, self.model.score(passages, profile), strict=True)
+        ]
+
+    def _rescored(self, passage: str, edits: list[Edit], n: int) -> Edit:
+        edit = edits[n]
+        if not (self.weight and _UNSURE[0] <= edit.confidence <= _UNSURE[1]):
+            return edit
+        # The context is read as it will be written, with the passage's other typos mended.
+        earlier = (e for e in edits[:n] if e.confidence >= self.threshold)
+        later = (e.shifted(-edit.end) for e in edits[n + 1 :] if e.confidence >= self.threshold)
+        before = apply_edits(passage[: edit.start], earlier)[-_WINDOW:]
+        after = apply_edits(passage[edit.end :], later)[:_WINDOW]
+
+        candidates = Alternative(edit.replacement, edit.confidence), *edit.alternatives
+        edited = [before + candidate.replacement + after for candidate in candidates]
+        ratios = self.judge.ratios(before + edit.original + after, edited)
+        best, *others = self._moved(candidates, ratios)
+        if best.replacement != edit.replacement:
+            kind = _kind(before, edit.original, best.replacement, after)
+            edit = dataclasses.replace(edit, kind=kind, explanation=None)
+        return dataclasses.replace(
+            edit,
+            replacement=best.replacement,
+            confidence=best.confidence,
+            alternatives=tuple(others),
+        )
+
+    def _moved(
+        self, candidates: Sequence[Alternative], ratios: Sequence[float | None]
+    ) -> list[Alternative]:
+        """The candidates with their new confidences, best first."""
+        evidence = (
+            0 if r is None else min(max(r - _NEUTRAL, -_FURTHEST), _FURTHEST) for r in ratios
+        )
+        shares = [
+            candidate.confidence * math.exp(self.weight * nats)
+            for candidate, nats in zip(candidates, evidence, strict=True)
+        ]
+        total = sum(shares) + max(1 - sum(c.confidence for c in candidates), _LEAST)
+        moved = (
+            Alternative(candidate.replacement, round(share / total, 4))
+            for candidate, share in zip(candidates, shares, strict=True)
+        )
+        return sorted(moved, key=lambda candidate: -candidate.confidence)
+
+
+def _kind(before: str, original: str, replacement: str, after: str) -> Kind:
+    from zhengzi.language.kinds import kind_of
+
+    if len(replacement) != len(original):
+        return Kind.EXTRA if len(replacement) < len(original) else Kind.MISSING
+    if len(original) != 1:
+        return Kind.OTHER
+    lookup = _language().vocabulary.lookup
+    corrected, typed = lookup(before + replacement + after), int(lookup(original)[0])
+    return kind_of(_language(), corrected, len(before), typed)
+
+
+@functools.cache
+def _language() -> "Language":
+    from zhengzi.language.tables import Language  # NumPy, which `zhengzi --help` does without
+
+    return Language.load()
