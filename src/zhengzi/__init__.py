@@ -1,5 +1,6 @@
 """Find and fix typos in Chinese text."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from zhengzi.edits import Alternative, Edit, Kind, Result
@@ -7,6 +8,9 @@ from zhengzi.errors import InputError, ModelError, ZhengziError
 
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.2.0"
 __all__ = [
