@@ -3,6 +3,7 @@
 Passages lie end to end with no padding, a token a row. Only attention sees them as a padded grid.
 """
 
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,40 +12,84 @@ import numpy as np
 from zhengzi.language.arrays import Floats
 from zhengzi.language.tokens import CLS, FIRST_HAN, SEP
 from zhengzi.scoring.architecture import KERNELS, Architecture, kernel_offsets
-from zhengzi.scoring.graph_builder import MICROSOFT, GraphBuilder
+from zhengzi.scoring.graph_builder import INT32, MICROSOFT, GraphBuilder
+from zhengzi.scoring.runtime import OnnxNetwork, Query
 
 _EPSILON = 1e-12
+_TRIAL_LENGTHS = (3, 8, 16, 24, 32, 32, 48, 48, 64, 96, 128)
+_ROOM, _LEAST_ROOM = 1.2, 2.7  # times a column's own peak in the trial, and the median column's
 
 
 def write_graph(
     path: Path, shape: Architecture, weights: Mapping[str, Floats], int8: bool, states: bool = False
 ) -> None:
     """With `states`, each token's signals are followed by what the decoder read there."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        reaches = _reaches(Path(folder) / "trial.onnx", shape, weights) if int8 else {}
     with path.with_suffix(".data").open("wb") as data:
         builder = GraphBuilder(data, int8)
-        logits, signals, hidden = _Psif(builder, shape, weights).forward()
+        logits, signals, hidden = _Psif(builder, shape, weights, reaches).forward()
         if states:
             signals = builder.op("Concat", signals, hidden, axis=1)
     builder.save(path, logits=logits, signals=signals)
 
 
+def _reaches(path: Path, shape: Architecture, weights: Mapping[str, Floats]) -> dict[str, Floats]:
+    """How far each column of the encoder's bounded inputs may go, from a trial on random tokens.
+
+    The few columns that go far are a trait of the weights, and any text brings them out. Room in
+    proportion to the median keeps a column that was quiet in the trial from being clipped later.
+    """
+    with path.with_suffix(".data").open("wb") as data:
+        g = GraphBuilder(data, int8=True)
+        network = _Psif(g, shape, weights, {})
+        network.encode()
+        last = np.array([-shape.width]), np.array([3 * shape.width]), np.array([1])
+        gauges = [g.op("Slice", x, *last) for x in network.gauges.values()]
+        high, low = (
+            g.op("Concat", *(g.op(kind, x, np.array([0])) for x in gauges), axis=0)
+            for kind in ("ReduceMax", "ReduceMin")
+        )
+    g.save(path, high=high, low=low)
+    rng, queries = np.random.default_rng(0), []
+    for length in np.minimum(_TRIAL_LENGTHS, shape.positions).tolist():
+        ids = rng.integers(np.where(rng.random(length) < 0.25, FIRST_HAN, shape.vocabulary))
+        ids[[0, -1]] = CLS, SEP
+        queries.append(Query(ids, rng.integers(shape.syllables, size=length), np.arange(0)))
+    extremes = [answer[1:] for answer in OnnxNetwork(path, threads=1).run(queries)]
+    peaks = np.abs(extremes).max((0, 1)).clip(1e-6)
+    reaches = np.maximum(_ROOM * peaks, _LEAST_ROOM * np.median(peaks, 1, keepdims=True))
+    return dict(zip(network.gauges, reaches, strict=True))
+
+
 class _Psif:
     """Follows `zhengzi.psif.network.PSIF`, and is tested against it."""
 
-    def __init__(self, g: GraphBuilder, shape: Architecture, weights: Mapping[str, Floats]) -> None:
-        self.g, self.shape, self.w = g, shape, weights
+    def __init__(
+        self,
+        g: GraphBuilder,
+        shape: Architecture,
+        weights: Mapping[str, Floats],
+        reaches: Mapping[str, Floats],
+    ) -> None:
+        self.g, self.shape, self.w, self.reaches = g, shape, weights, reaches
+        self.gauges: dict[str, str] = {}  # a value whose last columns bound a linear layer's input
         self.ids, self.sounds, self.positions, self.cells = (
             g.input(name, "tokens") for name in ("ids", "sounds", "positions", "cells")
         )
         self.grid = g.input("grid", "passages", "width")  # the token in each cell
-        self.lengths = g.input("lengths", "passages")
+        self.mask = self._mask(g.input("lengths", "passages"))
         self.wanted = g.input("wanted", "rows")  # the tokens that get an output
+        self.routes = {heads: self._routes(heads) for heads in sorted({shape.heads, 1})}
 
-    def forward(self) -> tuple[str, str, str]:
-        g, w = self.g, self.w
+    def encode(self) -> str:
         x = self._embed()
         for n in range(self.shape.layers):
             x = self._layer(x, f"layers.{n}")
+        return x
+
+    def forward(self) -> tuple[str, str, str]:
+        g, w, x = self.g, self.w, self.encode()
         hidden = g.op("Gather", x, self.wanted)
         if self.shape.fused_width:
             fused = self._fusion(x, hidden)
@@ -52,8 +97,9 @@ class _Psif:
         if self.shape.decoder == "paper":
             logits = self._linear(hidden, "output")
         else:
-            hidden = self._norm(self._linear_gelu(hidden, "transform"), "transform_norm")
-            logits = g.op("Add", g.product(hidden, w["chars.weight"]), w["bias"])
+            hidden = g.op("Gelu", self._linear(hidden, "transform"), domain=MICROSOFT)
+            hidden = self._norm(hidden, "transform_norm")
+            logits = g.linear(hidden, w["chars.weight"], w["bias"])
         return logits, self._linear(hidden, "signals"), hidden
 
     def _embed(self) -> str:
@@ -71,20 +117,23 @@ class _Psif:
 
     def _layer(self, x: str, name: str) -> str:
         g, w = self.g, self.w
-        query, key, value = (g.product(x, part) for part in np.split(w[f"{name}.qkv.weight"], 3))
-        mixed = self._attend(query, key, value, w[f"{name}.qkv.bias"], self.shape.heads)
-        x = self._add_and_norm(x, mixed, f"{name}.out", f"{name}.norm1")
-        inner = self._linear_gelu(x, f"{name}.up")
-        return self._add_and_norm(x, inner, f"{name}.down", f"{name}.norm2")
+        qkv = self._linear(x, f"{name}.qkv")
+        mixed = self._attend(qkv, self.shape.width, self.shape.heads)
+        middle = self._norm(g.op("Add", self._linear(mixed, f"{name}.out"), x), f"{name}.norm1")
+        # Attention averages values, so theirs is its bound however sharp real text makes it.
+        self.gauges |= {f"{name}.qkv": x, f"{name}.out": qkv, f"{name}.up": middle}
+        inner = self._linear(middle, f"{name}.up")
+        change = g.gelu_linear(inner, w[f"{name}.down.weight"], w[f"{name}.down.bias"])
+        return self._norm(g.op("Add", change, middle), f"{name}.norm2")
 
     def _fusion(self, context: str, wanted_context: str) -> str:
         g, w = self.g, self.w
         parts = self._convolutions(context) if self.shape.short else []
         if self.shape.long == "attention":
-            query = g.op("Gather", w["sounds.weight"] @ w["fusion.query.weight"].T, self.sounds)
-            key, value = (g.product(context, p) for p in np.split(w["fusion.key_value.weight"], 2))
-            bias = np.concatenate([w["fusion.query.bias"], w["fusion.key_value.bias"]])
-            parts.append(g.op("Gather", self._attend(query, key, value, bias, 1), self.wanted))
+            queries = w["sounds.weight"] @ w["fusion.query.weight"].T + w["fusion.query.bias"]
+            query = g.op("Gather", queries, self.sounds)
+            qkv = g.op("Concat", query, self._linear(context, "fusion.key_value"), axis=1)
+            parts.append(g.op("Gather", self._attend(qkv, self.shape.fusion_width, 1), self.wanted))
         elif self.shape.long == "context":
             parts.append(wanted_context)
         both = g.op("Concat", *parts, axis=1)
@@ -110,24 +159,39 @@ class _Psif:
             parts.append(g.op("Gelu", x, domain=MICROSOFT))
         return parts
 
-    def _attend(self, query: str, key: str, value: str, bias: Floats, heads: int) -> str:
+    def _mask(self, lengths: str) -> str:
+        """What is added to each head's scores, so that padding gets no attention."""
         g = self.g
-        grids = [g.op("Gather", x, self.grid) for x in (query, key, value)]
-        mixed = g.op(
-            "MultiHeadAttention", *grids, bias, self.lengths, num_heads=heads, domain=MICROSOFT
-        )
-        return g.op("Gather", g.op("Flatten", mixed, axis=2), self.cells)
+        width = g.op("Shape", self.grid, start=1)
+        places = g.op("Range", np.array(0), g.op("Squeeze", width), np.array(1))
+        ends = g.op("Unsqueeze", lengths, np.array([1, 2]))
+        inside = g.op("Less", g.op("Cast", places, to=INT32), ends)
+        mask = g.op("Where", inside, np.array(0, np.float32), np.array(-1e9, np.float32))
+        return g.op("Expand", mask, g.op("Concat", width, width, axis=0))  # adds faster whole
+
+    def _routes(self, heads: int) -> list[str]:
+        """Indices that take queries, keys and values to a grid for each head, and results back."""
+        g, each = self.g, np.arange(heads, dtype=np.int32)
+        firsts = g.op("Mul", self.grid, np.array(3 * heads, np.int32))
+        there = [g.op("Add", firsts, n * heads + each[:, None, None]) for n in range(3)]
+        cells = g.op("ReduceProd", g.op("Cast", g.op("Shape", self.grid), to=INT32))
+        back = g.op("Add", g.op("Unsqueeze", self.cells, np.array([1])), g.op("Mul", cells, each))
+        return [*there, back]
+
+    def _attend(self, qkv: str, width: int, heads: int) -> str:
+        """One Gather both pads and transposes, which beats the fused MultiHeadAttention."""
+        g, size = self.g, width // heads
+        *there, back = self.routes[heads]
+        slices = g.op("Reshape", qkv, np.array([-1, size]))
+        query, key, value = (g.op("Gather", slices, route) for route in there)
+        scores = g.op("FusedMatMul", query, key, transB=1, alpha=size**-0.5, domain=MICROSOFT)
+        mixed = g.op("MatMul", g.op("Softmax", g.op("Add", scores, self.mask)), value)
+        return g.op("Flatten", g.op("Gather", g.op("Flatten", mixed, axis=3), back))
 
     def _linear(self, x: str, name: str) -> str:
-        return self.g.op("Add", self.g.product(x, self.w[f"{name}.weight"]), self.w[f"{name}.bias"])
-
-    def _linear_gelu(self, x: str, name: str) -> str:
-        product = self.g.product(x, self.w[f"{name}.weight"])
-        return self.g.op("BiasGelu", product, self.w[f"{name}.bias"], domain=MICROSOFT)
+        weight, bias = self.w[f"{name}.weight"], self.w[f"{name}.bias"]
+        return self.g.linear(x, weight, bias, self.reaches.get(name))
 
     def _norm(self, x: str, name: str) -> str:
         scale, bias = self.w[f"{name}.weight"], self.w[f"{name}.bias"]
         return self.g.op("LayerNormalization", x, scale, bias, epsilon=_EPSILON)
-
-    def _add_and_norm(self, residual: str, x: str, linear: str, norm: str) -> str:
-        return self._norm(self.g.op("Add", self._linear(x, linear), residual), norm)

@@ -9,11 +9,14 @@ import onnx
 from onnx import helper, numpy_helper
 
 from zhengzi.language.arrays import Array, Floats
-from zhengzi.scoring.folder import quantise
 
 MICROSOFT = "com.microsoft"  # ONNX Runtime's fused operators
+INT32 = onnx.TensorProto.INT32
 _SMALLEST_EXTERNAL = 1 << 14
 _PAGE = 1 << 16  # weights that start on a page can be mapped, not copied
+_ONE = np.array(1, np.float32)
+_MIDDLE, _GELU_ZERO = np.array(128, np.uint8), np.array(16, np.uint8)  # the level that stands for 0
+_GELU_DIP = 0.17  # how far below 0 it goes
 
 
 class GraphBuilder:
@@ -25,10 +28,9 @@ class GraphBuilder:
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._names = (f"v{n}" for n in itertools.count())
-        self._quantised: dict[str, tuple[str, str]] = {}
 
     def input(self, name: str, *shape: str) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, onnx.TensorProto.INT32, shape))
+        self._inputs.append(helper.make_tensor_value_info(name, INT32, shape))
         return name
 
     def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
@@ -36,33 +38,43 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(kind, names, [next(self._names)], **attributes))
         return self._nodes[-1].output[0]
 
-    def product(self, x: str, weight: Floats) -> str:
-        """`x @ weight.T`, for a matrix `x` with a token a row.
+    def linear(self, x: str, weight: Floats, bias: Floats, reach: Floats | None = None) -> str:
+        """`x @ weight.T + bias`, for a matrix `x` with a token a row.
 
-        ONNX Runtime's own dynamic quantisation takes one scale from the whole batch, which makes
-        a sentence's result depend on its neighbours. Here each token has its own scale.
+        In int8, `reach` says how far each column of `x` goes from 0. Without it, each token gets
+        its own scale, which is slower. ONNX Runtime's dynamic quantisation would take one scale
+        from the whole batch, and make a sentence's result depend on its neighbours.
         """
         if not self._int8:
-            return self.op("MatMul", x, weight.T)
-        if x not in self._quantised:
-            self._quantised[x] = self._quantise_rows(x)
-        rows, row_scales = self._quantised[x]
-        levels, scales = quantise(weight)
-        one, middle = np.array(1, np.float32), np.array(128, np.uint8)
-        product = self.op(
-            "MatMulIntegerToFloat", rows, levels.T, one, scales, middle, domain=MICROSOFT
-        )
-        return self.op("Mul", product, row_scales)
+            return self.op("Add", self.op("MatMul", x, weight.T), bias)
+        if reach is None:
+            return self._linear_by_token(x, self.op("Abs", x), _MIDDLE, weight, bias)
+        step = reach / 127
+        levels = self.op("QuantizeLinear", self.op("Mul", x, 1 / step), _ONE, _MIDDLE)
+        return self._integer_product(levels, _MIDDLE, weight * step, "", bias)
 
-    def _quantise_rows(self, x: str) -> tuple[str, str]:
+    def gelu_linear(self, x: str, weight: Floats, bias: Floats) -> str:
+        """`linear` of GELU, whose peak differs too much between tokens for a fixed reach."""
+        x = self.op("Gelu", x, domain=MICROSOFT)
+        if not self._int8:
+            return self.linear(x, weight, bias)
+        return self._linear_by_token(x, x, _GELU_ZERO, weight, bias)
+
+    def _linear_by_token(self, x: str, size: str, zero: Array, weight: Floats, bias: Floats) -> str:
+        """Each row's greatest `size` becomes the top level. GELU's dip always fits below `zero`."""
         columns = np.array([1])
-        high = self.op("ReduceMax", x, columns)
-        low = self.op("Neg", self.op("ReduceMin", x, columns))
-        reach = self.op("Max", high, low, np.array(1e-20, np.float32))
-        scales = self.op("Div", reach, np.array(127, np.float32))
-        flat = self.op("Squeeze", scales, columns)
-        middle = self.op("Expand", np.array([128], np.uint8), self.op("Shape", flat))
-        return self.op("QuantizeLinear", x, flat, middle, axis=0), scales
+        peaks = self.op("ReduceMax", size, columns, keepdims=0)
+        steps = self.op("Div", peaks, np.array(255 - zero, np.float32))
+        steps = self.op("Max", steps, np.array(_GELU_DIP / zero, np.float32))
+        zeros = self.op("Expand", zero, self.op("Shape", steps))
+        levels = self.op("QuantizeLinear", x, steps, zeros, axis=0)
+        product = self._integer_product(levels, zero, weight)
+        return self.op("Add", self.op("Mul", product, self.op("Unsqueeze", steps, columns)), bias)
+
+    def _integer_product(self, x: str, zero: Array, weight: Floats, *rest: str | Array) -> str:
+        levels, steps = quantise_in_pairs(weight)
+        inputs = x, levels.T, _ONE, steps, zero, *rest
+        return self.op("MatMulIntegerToFloat", *inputs, domain=MICROSOFT)
 
     def _constant(self, value: Array) -> str:
         name = next(self._names)
@@ -92,10 +104,13 @@ class GraphBuilder:
         path.write_bytes(model.SerializeToString())
 
 
-def write_probe(path: Path) -> None:
-    """A graph that averages ones by the largest int8 products, and so should give ones."""
-    with path.with_suffix(".data").open("wb") as data:
-        g = GraphBuilder(data, int8=True)
-        ones = g.op("Gather", np.ones((1, 64), np.float32), g.input("rows", "count"))
-        means = g.product(ones, np.full((64, 64), 1 / 64, np.float32))
-    g.save(path, means=means)
+def quantise_in_pairs(weight: Floats) -> tuple[Array, Floats]:
+    """Each row as int8, and the step that restores it, such that no processor clips a product.
+
+    An x86 without VNNI adds the products of columns 2k and 2k + 1 in 16 bits. Inputs go up to 255,
+    so the two weights may add up to 128 at most.
+    """
+    sums = weight[:, :-1:2] + weight[:, 1::2]
+    peaks = np.maximum(np.abs(weight).max(1), np.abs(sums).max(1, initial=1e-20))
+    steps = (peaks / 127).astype(np.float32)
+    return np.rint(weight / steps[:, None]).astype(np.int8), steps

@@ -1,10 +1,11 @@
 """Run a network on ONNX Runtime, in batches that cannot change any passage's result."""
 
-import functools
 import itertools
 import os
+from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from queue import SimpleQueue
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -12,17 +13,20 @@ import onnxruntime
 
 from zhengzi.errors import InputError
 from zhengzi.language.arrays import Floats, Ints
-from zhengzi.scoring.cache import cached
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
-_BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+_BATCH_TOKENS = {"cpu": 256, "cuda": 16_384}
 # Attention pads a passage to the next multiple of this. The width then depends on the passage
 # alone, and so does the rounding of every sum.
 _WIDTH_STEP = 16
+_MOST_AHEAD = 6  # batches handed to other threads at a time, which bounds the memory
 
 
 class Query(NamedTuple):
-    """One `[CLS] ... [SEP]` segment, and the positions in it that an answer is wanted for."""
+    """One `[CLS] ... [SEP]` segment, and the positions in it that an answer is wanted for.
+
+    `[SEP]` must not be among them: the convolutions there would read the next query.
+    """
 
     ids: Ints
     sounds: Ints
@@ -35,6 +39,12 @@ class Answer(NamedTuple):
     queries: list[int]
     logits: Floats
     signals: Floats
+
+
+class _Started(NamedTuple):
+    members: list[int]
+    inputs: dict[str, Ints]
+    outputs: SimpleQueue[list[Floats]]
 
 
 class Network(Protocol):
@@ -52,46 +62,65 @@ def check_hardware(threads: int | None, device: str) -> None:
         raise InputError("device 'cuda' needs onnxruntime-gpu installed in place of onnxruntime")
 
 
-@functools.cache
-def int8_saturates() -> bool:
-    """Whether this processor clips large int8 products, as an x86 without VNNI does."""
-
-    def build(folder: Path) -> None:
-        from zhengzi.scoring.graph_builder import write_probe
-
-        write_probe(folder / "probe.onnx")
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    path = cached("probe-1", build) / "probe.onnx"
-    session = onnxruntime.InferenceSession(path, options, [_PROVIDERS["cpu"]])
-    (means,) = session.run(None, {"rows": np.zeros(4, np.int32)})
-    return not np.allclose(means, 1, atol=0.01)
-
-
 class OnnxNetwork:
+    """Threads share a lone batch by splitting each operator, but many batches by taking one each.
+
+    One session does both. `run_async` puts a whole batch on a thread of the operators' own pool,
+    and an operator is split only among those of the pool that are idle.
+    """
+
     def __init__(self, path: Path, threads: int | None = None, device: str = "cpu") -> None:
-        options = onnxruntime.SessionOptions()
         if threads is None and hasattr(os, "sched_getaffinity"):
             threads = len(os.sched_getaffinity(0))
-        options.intra_op_num_threads = threads or 0
+        threads = threads or os.cpu_count() or 1
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
         options.enable_mem_pattern = False  # it plans for one shape, and no two batches share one
         options.log_severity_level = 3
-        if int8_saturates():  # the exact kernels take twice as long, so only where they are needed
-            options.add_session_config_entry("session.x64quantprecision", "1")
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(path, options, [_PROVIDERS[device]])
         self._batch_tokens = _BATCH_TOKENS[device]
+        self._pool = threads - 1 if device == "cpu" else 0
+        self._process = os.getpid()
 
     def run(self, queries: Sequence[Query]) -> Iterator[Answer]:
-        def width_of(n: int) -> int:
-            return -(-len(queries[n].ids) // _WIDTH_STEP) * _WIDTH_STEP
+        pool = self._pool if os.getpid() == self._process else 0  # a fork leaves its threads behind
+        batches = deque(_batches(queries, self._batch_tokens))
+        ahead: deque[_Started] = deque()
+        try:
+            while batches or ahead:
+                # This thread keeps enough to finish last, as it can be helped but cannot help.
+                while len(ahead) < min(2 * pool, _MOST_AHEAD, (len(batches) - 1) * pool):
+                    ahead.append(self._start(queries, *batches.popleft()))
+                if batches:
+                    members, width = batches.popleft()
+                    inputs = _feed([queries[n] for n in members], width)
+                    yield Answer(members, *self._session.run(None, inputs))
+                while ahead and not (batches and ahead[0].outputs.empty()):
+                    members, inputs, outputs = ahead.popleft()
+                    # A failure gives no outputs, and running it here raises its error.
+                    yield Answer(members, *(outputs.get() or self._session.run(None, inputs)))
+        finally:
+            for started in ahead:  # the pool must not outlive their inputs, or the interpreter
+                started.outputs.get()
 
-        for width, group in itertools.groupby(sorted(range(len(queries)), key=width_of), width_of):
-            members = list(group)
-            for part in np.array_split(members, -(-len(members) * width // self._batch_tokens)):
-                feed = _feed([queries[n] for n in part], width)
-                yield Answer(part.tolist(), *self._session.run(None, feed))
+    def _start(self, queries: Sequence[Query], members: list[int], width: int) -> _Started:
+        started = _Started(members, _feed([queries[n] for n in members], width), SimpleQueue())
+        # The last argument keeps the inputs alive. It comes back to `put`, which ignores it.
+        self._session.run_async(None, started.inputs, started.outputs.put, started.inputs)
+        return started
+
+
+def _batches(queries: Sequence[Query], tokens: int) -> Iterator[tuple[list[int], int]]:
+    """The numbers of each batch's queries, and the width that they are all padded to."""
+
+    def width_of(n: int) -> int:
+        return -(-len(queries[n].ids) // _WIDTH_STEP) * _WIDTH_STEP
+
+    for width, group in itertools.groupby(sorted(range(len(queries)), key=width_of), width_of):
+        members = list(group)
+        for part in np.array_split(members, -(-len(members) // max(1, tokens // width))):
+            yield part.tolist(), width
 
 
 def _feed(queries: list[Query], width: int) -> dict[str, Ints]:
@@ -99,7 +128,7 @@ def _feed(queries: list[Query], width: int) -> dict[str, Ints]:
     firsts = lengths.cumsum() - lengths
     inside = np.arange(width) < lengths[:, None]
     cells = np.flatnonzero(inside)
-    feed = {
+    inputs = {
         "ids": np.concatenate([query.ids for query in queries]),
         "sounds": np.concatenate([query.sounds for query in queries]),
         "positions": cells % width,
@@ -108,4 +137,4 @@ def _feed(queries: list[Query], width: int) -> dict[str, Ints]:
         "lengths": lengths,
         "wanted": np.concatenate([q.wanted + at for q, at in zip(queries, firsts, strict=True)]),
     }
-    return {name: values.astype(np.int32) for name, values in feed.items()}
+    return {name: values.astype(np.int32) for name, values in inputs.items()}
