@@ -29,11 +29,11 @@ from zhengzi.evaluation.outputs import Outputs
 from zhengzi.evaluation.significance import paired_bootstrap
 from zhengzi.hcr.recipe import PanelRecipe
 from zhengzi.hcr.run import train
-from zhengzi.language.arrays import Ints
+from zhengzi.language.arrays import Floats, Ints
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.debate import Rules
 from zhengzi.scoring.decoder import Decoder
-from zhengzi.scoring.doubts import Doubt, Reader
+from zhengzi.scoring.doubts import Doubt, Reader, Reading
 from zhengzi.scoring.folder import read_weights
 from zhengzi.scoring.loading import load_panel
 from zhengzi.scoring.panel import Panel
@@ -102,16 +102,23 @@ class Remembering(Reader):
         return {}
 
     @functools.cached_property
+    def _odds(self) -> dict[bytes, Floats]:
+        return {}
+
+    @functools.cached_property
     def _rescored(self) -> dict[tuple[bytes, int], Doubt]:
         return {}
 
-    def first_pass(self, passages: Sequence[Ints], prior: Prior) -> list[Doubt]:
+    def first_pass(self, passages: Sequence[Ints], prior: Prior) -> Reading:
         new = {ids.tobytes(): ids for ids in passages if ids.tobytes() not in self._first}
         self._first.update({key: [] for key in new})
-        for doubt in super().first_pass(list(new.values()), prior):
+        doubts, odds = super().first_pass(list(new.values()), prior)
+        self._odds.update(zip(new, odds, strict=True))
+        for doubt in doubts:
             self._first[doubt.ids.tobytes()].append(doubt)
         found = ((n, d) for n, ids in enumerate(passages) for d in self._first[ids.tobytes()])
-        return [dataclasses.replace(doubt, passage=n) for n, doubt in found]
+        doubts = [dataclasses.replace(doubt, passage=n) for n, doubt in found]
+        return Reading(doubts, [self._odds[ids.tobytes()] for ids in passages])
 
     def rescore(self, doubts: Sequence[Doubt]) -> None:
         keyed = [((doubt.ids.tobytes(), doubt.at), doubt) for doubt in doubts]

@@ -1,4 +1,4 @@
-"""Rebuild the base model's tables: `python recipes/tables.py OUT [--data FOLDER]`.
+"""Rebuild the base model's tables: `python -m recipes.tables OUT [--data FOLDER]`.
 
 Writes language.npz, usage.npz and typos/typing.npz into OUT, which must be new or empty. FOLDER
 holds corpus/DOMAIN/*.txt or *.txt.xz, and pairs/ as `zhengzi data get` writes it. Needs the
@@ -9,7 +9,6 @@ import argparse
 import bz2
 import collections
 import importlib.resources
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,19 +19,17 @@ from pypinyin.contrib.tone_convert import to_tone3
 from pypinyin.phrases_dict import phrases_dict
 from scipy.ndimage import gaussian_filter
 
-from zhengzi.datasets.corpus import Corpus
+from recipes.development import TESTS, read_sets
+from recipes.usage import count_usage
 from zhengzi.datasets.leakage import purge
-from zhengzi.datasets.pairs import HAN, Pair
-from zhengzi.datasets.readers import read_pairs
+from zhengzi.datasets.pairs import HAN
 from zhengzi.datasets.typo_fitting import fit_typos
 from zhengzi.language.arrays import Array, Bools, Floats, write_arrays
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE, Language
 from zhengzi.language.tokens import FIRST_HAN, PUNCTUATION, SPECIALS, Vocabulary
-from zhengzi.language.usage import Usage
 from zhengzi.scoring.folder import TYPOS_FOLDER
 
 TYPO_SETS = ("cscd-ns/dev.tsv", "nlpcc2023/dev.tsv", "ecspell/*_train.tsv")
-TEST_SETS = ("*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv")
 TONED = {"style": Style.TONE3, "neutral_tone_with_five": True}
 COMMON_CHARACTERS = 6500  # levels 1 and 2 of the Table of General Standard Chinese Characters
 FIRST_GB2312_HAN = "1601"  # as row and cell
@@ -145,18 +142,6 @@ def share_a_key(keys: Iterable[Iterable[str]], size: int) -> Bools:
     return shared
 
 
-def find(folder: Path, patterns: Iterable[str]) -> list[Path]:
-    """Every pattern must match: a missing test set would go unpurged."""
-    found = {pattern: sorted(folder.glob(pattern)) for pattern in patterns}
-    if missing := [pattern for pattern, paths in found.items() if not paths]:
-        raise SystemExit(f"{folder} holds no {', '.join(missing)}")
-    return [path for paths in found.values() for path in paths]
-
-
-def read_sets(folder: Path, patterns: Iterable[str]) -> list[Pair]:
-    return [pair for path in find(folder, patterns) for pair in read_pairs(path)]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
@@ -168,8 +153,7 @@ def main() -> None:
     args = parser.parse_args()
     if args.out.exists() and any(args.out.iterdir()):
         raise SystemExit(f"{args.out} is not empty")
-    texts = find(args.data / "corpus", ["*/*.txt*"])
-    pairs = purge(*(read_sets(args.data / "pairs", sets) for sets in (TYPO_SETS, TEST_SETS)))
+    pairs = purge(read_sets(args.data, *TYPO_SETS), read_sets(args.data, *TESTS))
 
     unihan = read_unihan(args.unihan)
     han = choose_characters(unihan)
@@ -178,9 +162,7 @@ def main() -> None:
     (args.out / TYPOS_FOLDER).mkdir(parents=True)
     write_arrays(args.out / LANGUAGE_FILE, {"vocab": np.array(vocabulary.tokens), **tables})
 
-    with tempfile.TemporaryDirectory(dir=args.out) as cache:
-        usage = Usage.count(Corpus(texts, vocabulary, Path(cache)).blocks(), len(vocabulary))
-    usage.save(args.out / USAGE_FILE)
+    count_usage(args.data, vocabulary).save(args.out / USAGE_FILE)
     fit_typos(Language.load(args.out), pairs).save(args.out / TYPOS_FOLDER / "typing.npz")
 
 

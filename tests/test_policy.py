@@ -74,3 +74,19 @@ def test_what_is_kept_never_overlaps(proposals, listed):
 def test_bad_thresholds(threshold, error):
     with pytest.raises(error, match="threshold"):
         Policy(threshold)
+
+
+@pytest.mark.parametrize(
+    ("threshold", "confidence", "applied"),
+    [(0.6, 0.89, False), (0.6, 0.91, True), (0, 0.02, True), (1, 0.9999, False)],
+)
+def test_a_slip_needs_six_times_the_odds(threshold, confidence, applied):
+    slip = Edit(1, 2, SOURCE[1], "", Kind.EXTRA, confidence)
+    result = Policy(threshold).decide(SOURCE, [slip], Review([], set()))
+    assert (result.edits, result.suggestions) == (([slip], []) if applied else ([], [slip]))
+
+
+def test_without_slips_none_is_applied_or_suggested():
+    slips = [Edit(1, 2, SOURCE[1], "", Kind.EXTRA, 0.99), Edit(4, 4, "", "的", Kind.MISSING, 0.5)]
+    result = Policy(0.5, slips=False).decide(SOURCE, slips, Review([], set()))
+    assert (result.text, result.suggestions) == (SOURCE, [])

@@ -33,6 +33,7 @@ class Corrector:
         protect: Words that are never edited. Each list may also be the `Path` of a list file.
         replace: Wrong words, each with the word that always takes its place.
         terms: Words whose sound-alike and look-alike misspellings are corrected.
+        slips: Whether the model also deletes extra characters and inserts missing ones.
         screen: A faster model that reads first. `model` reads only the passages that it doubts.
         screen_doubt: The screen's chance of a typo from which a passage is passed on.
         rescorer: The hub name or folder of a causal or masked language model, which is asked
@@ -51,12 +52,13 @@ class Corrector:
         protect: Words = (),
         replace: Replacements | None = None,
         terms: Words = (),
+        slips: bool = True,
         screen: str | os.PathLike[str] | Scorer | None = None,
         screen_doubt: float = DOUBT,
         rescorer: str | os.PathLike[str] | None = None,
         rescorer_weight: float = WEIGHT,
     ) -> None:
-        policy = None if threshold is None else Policy(threshold)  # fails before any download
+        Policy(0 if threshold is None else threshold, slips)  # fails before any download
         check_share("screen_doubt", screen_doubt)
         check_share("rescorer_weight", rescorer_weight)
         self.lexicon = Lexicon(protect, replace, terms)
@@ -70,7 +72,7 @@ class Corrector:
         if rescorer:
             judge = load_language_model(rescorer, threads, device)
             self.scorer = Rescorer(self.scorer, judge, rescorer_weight)
-        self.policy = policy or Policy(self.scorer.threshold)
+        self.policy = Policy(self.scorer.threshold if threshold is None else threshold, slips)
         self.profile = profile
         if profile != "typing":
             self.scorer.score([], profile)  # an unknown profile fails here, not at the first text
@@ -83,6 +85,7 @@ class Corrector:
         protect: Words | None = None,
         replace: Replacements | None = None,
         terms: Words | None = None,
+        slips: bool | None = None,
     ) -> Self:
         """A corrector that shares this one's model. Each option given takes the place of this
         one's; to add to a list, pass `[*corrector.lexicon.protect, word]`."""
@@ -93,6 +96,7 @@ class Corrector:
             protect=self.lexicon.protect if protect is None else protect,
             replace=self.lexicon.replace if replace is None else replace,
             terms=self.lexicon.terms if terms is None else terms,
+            slips=self.policy.slips if slips is None else slips,
         )
 
     @property

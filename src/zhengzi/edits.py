@@ -19,6 +19,9 @@ class Kind(enum.StrEnum):
     OTHER = "other"
 
 
+SLIPS = Kind.EXTRA, Kind.MISSING  # a model's edits that change the length of the text
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Alternative:
     replacement: str

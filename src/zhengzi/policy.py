@@ -3,29 +3,40 @@
 import dataclasses
 from collections.abc import Iterable
 
-from zhengzi.edits import Claims, Edit, Kind, Result, apply_edits
+from zhengzi.edits import SLIPS, Claims, Edit, Kind, Result, apply_edits
 from zhengzi.lexicon.review import Review
 from zhengzi.scoring.scorer import check_share
 
 SUGGESTION_FLOOR = 0.15
+# A wrong deletion or insertion can change the sense, so it needs this many times the odds.
+_SLIP_CAUTION = 6
 
 
 @dataclasses.dataclass(frozen=True)
 class Policy:
     threshold: float
+    slips: bool = True
 
     def __post_init__(self) -> None:
         check_share("threshold", self.threshold)
+        if not isinstance(self.slips, bool):
+            raise TypeError(f"slips must be True or False, not {type(self.slips).__name__}")
+
+    def applies(self, edit: Edit) -> bool:
+        caution = _SLIP_CAUTION if edit.kind in SLIPS else 1
+        bar = caution * self.threshold / (1 + (caution - 1) * self.threshold)
+        return edit.confidence >= bar
 
     def decide(self, source: str, proposals: Iterable[Edit], lists: Review) -> Result:
         """Where edits overlap, one that is applied wins, and then one from the user's lists."""
         settled, taken = Claims(len(source), lists.settled), Claims(len(source))
-        allowed = (edit for edit in proposals if settled.allow(edit.start, edit.end))
-        ranked = sorted([*lists.edits, *allowed], key=lambda e: e.confidence < self.threshold)
+        wanted = (edit for edit in proposals if self.slips or edit.kind not in SLIPS)
+        allowed = (edit for edit in wanted if settled.allow(edit.start, edit.end))
+        ranked = sorted([*lists.edits, *allowed], key=lambda edit: not self.applies(edit))
         edits: list[Edit] = []
         suggestions: list[Edit] = []
         for edit in ranked:
-            sure = edit.confidence >= self.threshold
+            sure = self.applies(edit)
             if (sure or edit.confidence >= SUGGESTION_FLOOR) and taken.allow(edit.start, edit.end):
                 (edits if sure else suggestions).append(edit)
                 taken.add(edit.start, edit.end)

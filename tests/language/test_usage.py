@@ -1,5 +1,9 @@
 import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from zhengzi.language.phrases import RAREST
 from zhengzi.language.usage import Usage
 
 
@@ -20,9 +24,30 @@ def test_rows_agree_with_pairs(language):
     )
 
 
-def test_triples_seen_three_times_are_known(language):
+def test_triples_seen_four_times_are_known(language):
     encode = language.vocabulary.stream
-    usage = Usage.count([encode(["天气好，真好"] * 3 + ["天汽好"] * 2)], 7100)
-    assert usage.triples.seen(encode(["天气好，真好"])).tolist() == [0, 1, 0, 0, 0, 0]
+    usage = Usage.count([encode(["天气好，真好"] * 4 + ["天汽好"] * 3)], 7100)
+    assert usage.phrases.seen(encode(["天气好，真好"])).tolist() == [0, 1, 0, 0, 0, 0]
     rng = np.random.default_rng(0)
-    assert language.usage.triples.seen(rng.integers(100, 6900, (5000, 3))).mean() < 0.04
+    assert language.usage.phrases.seen(rng.integers(100, 6900, (5000, 3))).mean() < 0.06
+
+
+@given(st.integers(0, 3000), st.sampled_from([3, 4]))
+@settings(max_examples=25)
+def test_a_phrase_is_counted_within_a_factor_of_four(count, length):
+    phrase, rest = np.arange(100, 100 + length), np.tile(np.arange(200, 900), 12)
+    stream = np.concatenate([np.tile([*phrase, 0], count), rest]).astype(int)
+    phrases = Usage.count([stream], 900).phrases
+    (found,) = phrases.counts(phrase, length, np.ones(1, bool))
+    if count >= RAREST[length]:
+        assert found > min(count, 256 * RAREST[length]) / 4
+    assert found <= 16 * max(count, RAREST[length])  # one level more, if the filter errs
+
+
+def test_fluency_prefers_the_usual_phrase_and_ignores_padding(language):
+    encode = language.vocabulary.stream
+    # Every pair of the wrong sentence is as common as those of the right one.
+    usage = Usage.count([encode(["我们去公园散步", "他去公司了", "公司散会了"] * 30)], 7100)
+    right, wrong = encode(["我们去公园散步"]), encode(["我们去公司散步"])
+    assert usage.fluency(right) > usage.fluency(wrong) + 3
+    assert usage.fluency(np.pad(right, (0, 3), "edge")) == pytest.approx(usage.fluency(right))

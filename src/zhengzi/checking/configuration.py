@@ -39,6 +39,10 @@ def _is_text(value: object) -> bool:
     return isinstance(value, str)
 
 
+def _is_flag(value: object) -> bool:
+    return isinstance(value, bool)
+
+
 def _is_share(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value <= 1
 
@@ -51,7 +55,8 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "rescorer-weight": (_is_share, "a number from 0 to 1"),
     "threshold": (_is_share, "a number from 0 to 1"),
     "profile": (_is_text, 'a name, such as "asr"'),
-    "suggestions": (lambda v: isinstance(v, bool), "true or false"),
+    "slips": (_is_flag, "true or false"),
+    "suggestions": (_is_flag, "true or false"),
     "protect": (_is_words, "a list of words; files go in protect-files"),
     "replace": (_is_table_of(_is_text), "a table of words; files go in replace-files"),
     "terms": (_is_words, "a list of words; files go in terms-files"),
@@ -65,9 +70,10 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Settings:
-    """The fields are the configuration's keys. Its patterns are relative to `root`."""
+    """The fields are the keys of the configuration `file`. Its patterns are relative to `root`."""
 
     root: Path | None = None
+    file: Path | None = None
     model: str = "base"
     screen: str = ""
     screen_doubt: float = DOUBT
@@ -75,6 +81,7 @@ class Settings:
     rescorer_weight: float = WEIGHT
     threshold: float | None = None
     profile: str = "typing"
+    slips: bool = True
     suggestions: bool = False
     protect: Sequence[str] = ()
     replace: Mapping[str, str] = dataclasses.field(default_factory=dict)
@@ -96,7 +103,7 @@ class Settings:
 
     def excludes(self, path: Path) -> bool:
         """Word lists are always excluded: a fix would rewrite the typos that they name."""
-        return path.resolve() in self._list_files or self._matches(tuple(self.exclude), path)
+        return path.resolve() in self.list_files or self._matches(tuple(self.exclude), path)
 
     def columns_of(self, path: Path) -> Sequence[str]:
         """The columns under the last pattern that matches."""
@@ -126,6 +133,7 @@ class Settings:
             threads=threads,
             device=device,
             profile=self.profile,
+            slips=self.slips,
             protect=[*self.protect, *(w for path in self.protect_files for w in read_words(path))],
             replace={**self.replace, **dict(listed)},
             terms=[*self.terms, *(word for path in self.terms_files for word in read_words(path))],
@@ -135,7 +143,7 @@ class Settings:
     def fingerprint(self) -> str:
         """Changes whenever the corrector's results may. It loads neither model nor lists."""
         files = "protect", *self.protect_files, "replace", *self.replace_files, "terms"
-        options = self.threshold, self.profile, self.protect, self.replace, self.terms
+        options = self.threshold, self.profile, self.slips, self.protect, self.replace, self.terms
         models = (
             model_fingerprint(self.model),
             self.screen and (model_fingerprint(self.screen), self.screen_doubt),
@@ -144,7 +152,7 @@ class Settings:
         return digest(models, options, *files, *self.terms_files)
 
     @functools.cached_property
-    def _list_files(self) -> set[Path]:
+    def list_files(self) -> set[Path]:
         return {p.resolve() for p in (*self.protect_files, *self.replace_files, *self.terms_files)}
 
     def _matches(self, patterns: tuple[str, ...], path: Path) -> bool:
@@ -206,7 +214,7 @@ def read_settings(file: Path) -> Settings | None:
             raise InputError(f"{file}: tool.zhengzi must be a table")
     root = _absolute(file).parent
     values = {key.replace("-", "_"): _value(key, value, file, root) for key, value in table.items()}
-    return Settings(root, **values)
+    return Settings(root, root / file.name, **values)
 
 
 def _value(key: str, value: Any, file: Path, root: Path) -> Any:

@@ -34,6 +34,14 @@ Threads = Annotated[
 ]
 Device = Annotated[str, typer.Option("--device", help="'cpu' or 'cuda'.")]
 Profile = Annotated[str, typer.Option("--profile", help=_PROFILE)]
+Host = Annotated[str, typer.Option("--host", help="The address to listen on.")]
+Port = Annotated[int, typer.Option("--port", min=0, max=65535, help="0 takes any free one.")]
+AllowOrigin = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--allow-origin", metavar="ORIGIN", help="A web page that may use the server. Repeatable."
+    ),
+]
 
 
 def _list_files(name: str, holds: str) -> Any:
@@ -65,6 +73,12 @@ class ModelOptions:
     protect: Protect = None
     replace: Replace = None
     terms: Terms = None
+    slips: Annotated[
+        bool | None,
+        typer.Option(
+            "--slips/--no-slips", help="Also fix extra and missing characters. [default: slips]"
+        ),
+    ] = None
     screen: Annotated[
         str | None,
         _model("--screen", "A faster model. --model reads only the passages that it doubts."),
@@ -130,14 +144,20 @@ def load_corrector(
     terms: Iterable[Path] | None = None,
     **options: Any,
 ) -> "Corrector":
-    """The corrector that the shared options describe. A later file's rules win."""
+    """The corrector that the shared options describe."""
     from zhengzi.corrector import Corrector
+
+    return Corrector(model, **read_lists(protect, replace, terms), **options)
+
+
+def read_lists(
+    protect: Iterable[Path] | None, replace: Iterable[Path] | None, terms: Iterable[Path] | None
+) -> dict[str, Any]:
+    """What the list files hold, as `Corrector` takes it. A later file's rules win."""
     from zhengzi.lexicon import read_replacements, read_words
 
-    return Corrector(
-        model,
-        protect=[word for path in protect or () for word in read_words(path)],
-        replace=dict(rule for path in replace or () for rule in read_replacements(path).items()),
-        terms=[word for path in terms or () for word in read_words(path)],
-        **options,
-    )
+    return {
+        "protect": [word for path in protect or () for word in read_words(path)],
+        "replace": dict(rule for path in replace or () for rule in read_replacements(path).items()),
+        "terms": [word for path in terms or () for word in read_words(path)],
+    }

@@ -1,37 +1,37 @@
 """Clean text as memory-mapped token ids, sampled a passage at a time."""
 
 import codecs
-import gzip
 import hashlib
-import lzma
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from zhengzi.compression import DAMAGE, through_codec
 from zhengzi.errors import InputError
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tokens import CLS, FIRST_HAN, Vocabulary
 from zhengzi.textfiles import decode
 
 _BLOCK = 1 << 18  # characters tokenised at once; a longer line is read in parts
-_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open}
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream the lines that are not blank, from a plain, .xz or .gz file of any size."""
-    opener = _OPENERS.get(path.suffix.lower(), open)
+    """Stream the lines that are not blank, from a plain or compressed file of any size."""
     try:
-        with opener(path, "rb") as file:
+        with path.open("rb") as raw, through_codec(raw, path) as file:
             head = file.read(4 * _BLOCK)
             if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 head += file.readline()  # so as not to end inside a character
-        with opener(path, "rt", encoding=decode(head, str(path))[1]) as file:
-            lines = iter(lambda: file.readline(_BLOCK), "")
+        with (
+            path.open("rb") as raw,
+            io.TextIOWrapper(through_codec(raw, path), decode(head, str(path))[1]) as text,
+        ):
+            lines = iter(lambda: text.readline(_BLOCK), "")
             yield from filter(None, (line.removeprefix("\ufeff").strip() for line in lines))
-    except (UnicodeError, EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error) as error:
+    except (UnicodeError, *DAMAGE) as error:
         raise InputError(f"{path}: damaged, or in more than one encoding ({error})") from error
 
 
@@ -57,9 +57,6 @@ class Corpus:
 
     def __getitem__(self, index: int) -> Ints:
         return np.asarray(self.ids[self._starts[index] : self._starts[index + 1]])
-
-    def blocks(self, size: int = 1 << 22) -> Iterator[Ints]:
-        return (self.ids[first : first + size] for first in range(0, len(self.ids), size))
 
 
 def _tokenise(paths: Sequence[Path], vocabulary: Vocabulary, tokens: Path, starts: Path) -> None:

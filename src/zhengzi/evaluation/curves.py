@@ -9,7 +9,7 @@ from zhengzi.edits import Edit, apply_edits
 from zhengzi.evaluation.metrics import LEVELS, STRICT, Scores, Settings, score
 from zhengzi.extras import needs_extra
 from zhengzi.outputs import whole
-from zhengzi.policy import SUGGESTION_FLOOR
+from zhengzi.policy import SUGGESTION_FLOOR, Policy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,11 +22,11 @@ Curve = dict[float, Scores]
 def sweep(
     pairs: Sequence[Pair], proposals: Sequence[Sequence[Edit]], settings: Settings = STRICT
 ) -> Curve:
-    """The scores if every proposal from each of `THRESHOLDS` up were applied."""
+    """The scores that the proposals would give at each of `THRESHOLDS`."""
 
     def outputs(threshold: float) -> list[str]:
         return [
-            apply_edits(pair.source, (edit for edit in edits if edit.confidence >= threshold))
+            apply_edits(pair.source, filter(Policy(threshold).applies, edits))
             for pair, edits in zip(pairs, proposals, strict=True)
         ]
 

@@ -16,7 +16,7 @@ from zhengzi.language.arrays import Ints, softmax
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.scoring.debate import Outcome, debate
-from zhengzi.scoring.decoder import FAINTEST, make_edit
+from zhengzi.scoring.drafts import FAINTEST, Draft
 from zhengzi.scoring.explaining import explain, shortlist
 from zhengzi.scoring.folder import WEIGHTS_FILE, profile_files
 from zhengzi.scoring.loading import check_profile
@@ -50,7 +50,8 @@ class CausalPanel:
         return [list(self._edits(passage)) for passage in passages]
 
     def _edits(self, text: str) -> Iterator[Edit]:
-        ids, starts = self.language.vocabulary.encode(text)
+        draft = Draft.of(self.language, text)
+        ids = draft.ids[1:-1].copy()
         places, description = np.flatnonzero(ids >= FIRST_HAN).tolist(), self.description
         outcomes: list[Outcome] = []
 
@@ -63,12 +64,12 @@ class CausalPanel:
         if not places:
             return
         (written,) = write_answers(self._writers, [ids], choose)
+        draft.ids[1:-1] = written
         for at, outcome in zip(places, outcomes, strict=True):
             typed = int(ids[at])
             listed = shortlist(outcome.verdict, typed)
             if (chances := outcome.verdict[listed])[0] >= FAINTEST:
-                place = text, int(starts[at]), written, at, typed
-                edit = make_edit(self.language, *place, listed, chances)
+                edit = draft.replacement(at + 1, typed, listed, chances)
                 tokens = self.language.vocabulary.tokens
                 explanation = explain(outcome, description.roles, tokens, typed, edit.kind)
                 yield dataclasses.replace(edit, explanation=explanation)

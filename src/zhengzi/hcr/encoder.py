@@ -65,7 +65,8 @@ class EncoderTeacher:
         reader = self._clerk.trunk.reader
         for first in range(0, len(passages), _PASSAGES_AT_ONCE):
             block = passages[first : first + _PASSAGES_AT_ONCE]
-            ballots = self._clerk(reader.first_pass([p.ids for p in block], self._clerk.prior))
+            reading = reader.first_pass([p.ids for p in block], self._clerk.prior)
+            ballots = self._clerk(reading.doubts)
             if not ballots.doubts:
                 continue
             found, owners = self._columns(ballots), [doubt.passage for doubt in ballots.doubts]

@@ -1,5 +1,6 @@
-"""How often characters, and runs of two and three of them, occur in clean text."""
+"""How often characters, and runs of up to four of them, occur in clean text."""
 
+import itertools
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,8 @@ from typing import Self
 import numpy as np
 
 from zhengzi.language.arrays import Array, Floats, Ints, PairTable, read_arrays, write_arrays
-from zhengzi.language.triples import Triples, triples_of
+from zhengzi.language.phrases import RAREST, Phrases, keys_of
+from zhengzi.language.tokens import SEP
 
 _RAREST_PAIR = 4  # rarer pairs are not stored, and count as one use
 _STEPS = 4  # stored levels to each doubling of a pair's count
@@ -27,7 +29,7 @@ class Usage:
             "levels": levels,
             "triples": triples,
         }
-        self.triples = Triples(triples)
+        self.phrases = Phrases(triples)
         self._total = float(counts.sum() + len(counts))
         self.frequency: Floats = ((counts + 1) / self._total).astype(np.float32)
         self.log_frequency: Floats = np.log(self.frequency)
@@ -36,16 +38,15 @@ class Usage:
     def count(cls, streams: Iterable[Ints], size: int) -> Self:
         """Count over streams of token ids from a vocabulary of `size`."""
         pairs = np.zeros(size * size, np.int64)
-        triples = []
+        streams = list(streams)
         for ids in streams:
-            keys, is_han = triples_of(ids)
-            triples.append(keys[is_han])
             np.add.at(pairs, ids[:-1].astype(np.int64) * size + ids[1:], 1)
         table = pairs.reshape(size, size)
         left, right = np.nonzero(table >= _RAREST_PAIR)
         levels = np.round(np.log2(table[left, right]) * _STEPS).astype(np.uint8)
         followers = np.bincount(left, minlength=size), right.astype(np.int16)
-        return cls(table.sum(1), *followers, levels, Triples.of(triples).bits)
+        phrases = Phrases.of({n: map(keys_of, streams, itertools.repeat(n)) for n in RAREST})
+        return cls(table.sum(1), *followers, levels, phrases.bits)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -53,6 +54,26 @@ class Usage:
 
     def save(self, path: Path) -> None:
         write_arrays(path, self._arrays)
+
+    def fluency(self, ids: Ints) -> Floats:
+        """The log-probability of the tokens along the last axis, given the first three.
+
+        Each order of counts is smoothed with the one below it. `SEP` costs nothing, so it can pad.
+        """
+        counts = self._arrays["counts"][ids]
+        chances = self.frequency[ids]
+        for length in 2, 3, 4:
+            contexts = counts[..., :-1]
+            if length == 2:
+                levels = self._sparse(ids[..., :-1], ids[..., 1:])
+                counts = np.exp2(levels / _STEPS) * (levels > 0)
+            else:
+                counts = self.phrases.counts(ids, length, (contexts > 0) & (counts[..., 1:] > 0))
+            reserve = 2 * contexts**0.6 + 1
+            chances = ((counts - 0.5).clip(0) + reserve * chances[..., 1:]) / (
+                np.maximum(contexts, counts) + reserve
+            )
+        return (np.log(chances) * (ids[..., 3:] != SEP)).sum(-1)
 
     def affinity(self, left: Ints, right: Ints) -> Floats:
         """Pointwise mutual information of `left` directly before `right`."""

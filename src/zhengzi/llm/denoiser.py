@@ -47,7 +47,9 @@ class Denoised(NamedTuple):
 class Denoiser:
     def __init__(self, corrector: Corrector, tuning: Tuning | None = None) -> None:
         self.tuning, self._threshold = tuning or Tuning(), corrector.policy.threshold
-        self._reader = corrector.with_options(threshold=min(_FAINTEST, self._threshold))
+        # A language model reads past an extra or a missing character.
+        faintest = min(_FAINTEST, self._threshold)
+        self._reader = corrector.with_options(threshold=faintest, slips=False)
         self._rereaders = []
         for profile in self.tuning.rereadings:
             with contextlib.suppress(InputError):  # a model need not have every profile

@@ -7,6 +7,8 @@ import numpy as np
 from zhengzi.language.arrays import Adam, Floats, Ints
 from zhengzi.scoring.ranker import Ranker, chances
 
+_BATCH = 8192
+
 
 def fit_ranker(
     evidence: Mapping[str, Floats],
@@ -26,7 +28,7 @@ def fit_ranker(
     mean, spread = raw.mean((0, 1)), raw.std((0, 1)).clip(0.3)
     standardise = np.diag(1 / spread)
     standardise[0] = np.append(1, -(mean / spread)[1:])
-    x = (raw @ standardise).reshape(-1, len(names))
+    every = raw @ standardise
 
     rng = np.random.default_rng(0)
     parameters = [
@@ -36,12 +38,14 @@ def fit_ranker(
     ]
     linear, hidden, output = parameters
     optimisers = [Adam(p) for p in parameters]
-    shares = (weights / weights.sum()).astype(np.float32)
     decay = caution / len(answers)
     for rate in np.linspace(0.08, 0, 600):
+        rows = rng.choice(len(answers), min(len(answers), _BATCH), replace=False)
+        x = every[rows].reshape(-1, len(names))
+        shares = (weights[rows] / weights[rows].sum()).astype(np.float32)
         active = np.tanh(x @ hidden)
-        error = chances((x @ linear + active @ output).reshape(len(answers), -1))
-        error[np.arange(len(answers)), answers] -= 1
+        error = chances((x @ linear + active @ output).reshape(len(rows), -1))
+        error[np.arange(len(rows)), answers[rows]] -= 1
         error = (error[:, :-1] * shares[:, None]).ravel()
         gradients = (
             error @ x + decay / 5 * np.append(0, linear[1:]),

@@ -1,20 +1,22 @@
 """Ask a network which characters are doubtful, and what it would write if they were hidden."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from zhengzi.language.arrays import Floats, Ints, log_softmax
+from zhengzi.language.arrays import Array, Bools, Floats, Ints, log_softmax
 from zhengzi.language.pinyin import MASKED_SOUND
 from zhengzi.language.tables import Language
-from zhengzi.language.tokens import CLS, FIRST_HAN, MASK, SEP
+from zhengzi.language.tokens import CLS, FIRST_HAN, MASK, PAD, SEP
 from zhengzi.language.typos import PRIOR_FLOOR, Prior
-from zhengzi.scoring.architecture import KEEP, Architecture
+from zhengzi.scoring.architecture import EXTRA, GAP, KEEP, Architecture
 from zhengzi.scoring.folder import Decoding
 from zhengzi.scoring.runtime import Network, Query
 
 CANDIDATES = 4
+_AROUND = np.arange(-2, 3)
 
 
 @dataclasses.dataclass
@@ -29,9 +31,19 @@ class Doubt:
     prior: Floats  # log P(typed | candidate)
     nearby: Floats  # the best first-pass log-odds at the positions two before to two after
     signals: Floats  # the network's, at this position
+    slips: Floats  # the log-odds of an extra character, and of a gap, from one before to one after
+    partners: Ints  # the candidates of the doubt before, and of the one after; `PAD` if none
+    partner_odds: Floats
     masked: Floats | None = None  # log P(candidate | context), with the position hidden
     masked_typed: float = 0.0
     entropy: float = 0.0  # of the hidden position: high in names and lists
+
+
+class Reading(NamedTuple):
+    doubts: list[Doubt]  # in order
+    # For each passage, three rows of log-odds by token: that it is wrong, that it is extra, and
+    # that a character is missing after it. They are -inf for a token that is not Han.
+    odds: list[Floats]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -47,10 +59,10 @@ class Reader:
             self.language.pinyin.toneless_ids[sounds] if self.shape.sound == "toneless" else sounds
         )
 
-    def first_pass(self, passages: Sequence[Ints], prior: Prior) -> list[Doubt]:
-        """Read each passage once, and return its doubtful positions in order."""
+    def first_pass(self, passages: Sequence[Ints], prior: Prior) -> Reading:
+        """Read each passage once, and find its doubtful positions."""
         queries = [Query(p, self.sounds(p), np.flatnonzero(p >= FIRST_HAN)) for p in passages]
-        doubts = []
+        doubts, faults = [], [np.full((3, len(p)), -np.inf, np.float32) for p in passages]
         for members, logits, signals in self.network.run(queries):
             typed = np.concatenate([queries[n].ids[queries[n].wanted] for n in members])
             rows = np.arange(len(typed))
@@ -60,38 +72,66 @@ class Reader:
             stay = logits[rows, typed]
             logits[rows, typed] = logits[:, :FIRST_HAN] = -np.inf
             best = logits.max(1) - stay
-            first = 0
-            for n in members:
-                ids, _, wanted = queries[n]
-                mine = best[first : first + len(wanted)]
-                around = np.full(len(ids) + 2, -np.inf, np.float32)
-                around[wanted + 1] = mine
-                for k in np.flatnonzero(mine > self.decoding.doubt).tolist():
-                    at, odds = int(wanted[k]), logits[first + k] - stay[first + k]
-                    top = np.argpartition(-odds, CANDIDATES)[:CANDIDATES]
-                    top = top[np.argsort(-odds[top])]
-                    chance = prior.rows(ids[at : at + 1])[0, top] + PRIOR_FLOOR
-                    nearby, told = around[at - 1 : at + 4], signals[first + k].copy()
-                    doubts.append(Doubt(n, ids, at, top, odds[top], chance, nearby, told))
-                first += len(wanted)
-        return sorted(doubts, key=lambda doubt: doubt.passage)
+            sizes = [len(queries[n].wanted) for n in members]
+            found = np.stack([best, signals[:, EXTRA], signals[:, GAP]])
+            for n, mine in zip(members, np.split(found, np.cumsum(sizes)[:-1], 1), strict=True):
+                faults[n][:, queries[n].wanted] = mine
+
+            rows = np.flatnonzero(best > self.decoding.doubt)
+            owners = np.repeat(members, sizes)[rows]
+            places = np.concatenate([queries[n].wanted for n in members])[rows]
+            top, odds = likeliest(logits[rows] - stay[rows, None])
+            chances = np.take_along_axis(prior.rows(typed[rows]), top, 1) + PRIOR_FLOOR
+            joined = (np.diff(owners) == 0) & (np.diff(places) == 1)
+            partners = _of_neighbours(top, joined, PAD), _of_neighbours(odds, joined, -np.inf)
+            for k, (n, at) in enumerate(zip(owners.tolist(), places.tolist(), strict=True)):
+                around = faults[n].take(at + _AROUND, 1, mode="clip")
+                own = top[k], odds[k], chances[k], around[0], signals[rows[k]].copy()
+                others = around[1:, 1:-1], partners[0][k], partners[1][k]
+                doubts.append(Doubt(n, passages[n], at, *own, *others))
+        return Reading(sorted(doubts, key=lambda doubt: doubt.passage), faults)
 
     def rescore(self, doubts: Sequence[Doubt]) -> None:
         """Hide each doubtful character, so that the network cannot lean towards copying it."""
-        queries = [self._masked(doubt) for doubt in doubts]
+        for n, logs in self.guess([(d.ids, d.at) for d in doubts], self.decoding.window):
+            doubt = doubts[n]
+            doubt.masked = logs[doubt.candidates]
+            doubt.masked_typed = float(logs[doubt.ids[doubt.at]])
+            doubt.entropy = entropy(logs)
+
+    def guess(self, places: Sequence[tuple[Ints, int]], reach: int) -> Iterator[tuple[int, Floats]]:
+        """For each place of a passage, its number and the log-probabilities with it hidden."""
+        queries = [self.around(*place, reach) for place in places]
+        for ids, sounds, at in queries:
+            ids[at], sounds[at] = MASK, MASKED_SOUND
         for members, logits, _ in self.network.run(queries):
             logits[:, :FIRST_HAN] = -1e4
-            for n, logs in zip(members, log_softmax(logits), strict=True):
-                doubt = doubts[n]
-                doubt.masked = logs[doubt.candidates]
-                doubt.masked_typed = float(logs[doubt.ids[doubt.at]])
-                doubt.entropy = float(-(np.exp(logs) * logs).sum())
+            yield from zip(members, log_softmax(logits), strict=True)
 
-    def _masked(self, doubt: Doubt) -> Query:
-        text, reach = doubt.ids[1:-1], self.decoding.window
-        first = max(0, min(doubt.at - 1 - reach, len(text) - 2 * reach - 1))
+    def around(self, passage: Ints, at: int, reach: int) -> Query:
+        """A query for one position, with `reach` tokens on each side, or as many in all."""
+        text = passage[1:-1]
+        first = max(0, min(at - 1 - reach, len(text) - 2 * reach - 1))
         ids = np.concatenate([[CLS], text[first : first + 2 * reach + 1], [SEP]])
-        at = doubt.at - first
-        sounds = self.sounds(ids)
-        ids[at], sounds[at] = MASK, MASKED_SOUND
-        return Query(ids, sounds, np.array([at]))
+        return Query(ids, self.sounds(ids), np.array([at - first]))
+
+
+def _of_neighbours(values: Array, joined: Bools, none: float) -> Array:
+    """`[rows, 2, columns]`: the row before and the row after, where the two are `joined`."""
+    both = np.full((len(values), 2, values.shape[1]), none, values.dtype)
+    both[1:, 0][joined], both[:-1, 1][joined] = values[:-1][joined], values[1:][joined]
+    return both
+
+
+def likeliest(scores: Floats) -> tuple[Ints, Floats]:
+    """The best `CANDIDATES` columns of each row, in order, and their scores. Overwrites them."""
+    rows, top, best = np.arange(len(scores)), [], []
+    for _ in range(CANDIDATES):  # several times faster than a partition
+        top.append(scores.argmax(1))
+        best.append(scores[rows, top[-1]])
+        scores[rows, top[-1]] = -np.inf
+    return np.stack(top, 1), np.stack(best, 1)
+
+
+def entropy(logs: Floats) -> float:
+    return float(-(np.exp(logs) * logs).sum())

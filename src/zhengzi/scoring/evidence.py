@@ -3,14 +3,14 @@
 A model folder's ranker asks for features by name, so a name must keep its meaning.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from zhengzi.language.arrays import Bools, Floats, Ints, PairTable
+from zhengzi.language.arrays import Array, Bools, Floats, Ints, PairTable
+from zhengzi.language.phrases import han_triples
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
-from zhengzi.language.triples import triples_of
 from zhengzi.scoring.doubts import Doubt
 
 # Surnames that are seldom anything else, and those that are everyday words too.
@@ -27,84 +27,125 @@ _SWAPS = {
     "zuo_to_concrete": ("作", "做"),
     "zuo_to_abstract": ("做", "作"),
 }
+_BRACKETS = ("《", "》"), ("“「", "”」")
 _SPAN = np.arange(-3, 4)
 _CENTRE = 3
 
 
 class Evidence:
     def __init__(self, language: Language) -> None:
-        self._language = language
+        self.language = language
         words = language.words
         self._word_counts = PairTable(words[:, 0], words[:, 1], words[:, 4])
-        self._surname = self._among(_SURNAMES) + 0.5 * self._among(_WORD_SURNAMES)
-        self._swaps = {name: [*map(self._among, sides)] for name, sides in _SWAPS.items()}
-        self._title = self._among("《").astype(int) - self._among("》")
-        self._quote = self._among("“「").astype(int) - self._among("”」")
+        self._surname = self.among(_SURNAMES) + 0.5 * self.among(_WORD_SURNAMES)
+        self._swaps = {name: [*map(self.among, sides)] for name, sides in _SWAPS.items()}
+        self._depths = np.stack(
+            [self.among(opens).astype(int) - self.among(closes) for opens, closes in _BRACKETS], 1
+        )
 
-    def _among(self, characters: str) -> Bools:
-        vocabulary = self._language.vocabulary
-        return np.isin(np.arange(len(vocabulary)), vocabulary.lookup(characters))
+    def among(self, characters: str) -> Bools:
+        """For each token, whether it is one of `characters`."""
+        flags = np.zeros(len(self.language.vocabulary), bool)
+        flags[self.language.vocabulary.lookup(characters)] = True
+        return flags
+
+    def word(self, left: Ints, right: Ints) -> Floats:
+        """The log-count of two characters as a word."""
+        return np.log1p(self._word_counts(left, right))
 
     def __call__(self, doubts: Sequence[Doubt]) -> dict[str, Floats]:
         """Each feature as `[doubts, candidates]`."""
         meant = np.array([doubt.candidates for doubt in doubts])
         around = np.array([doubt.ids.take(doubt.at + _SPAN, mode="clip") for doubt in doubts])
+        again = np.array([_seen_again(doubt) for doubt in doubts])
         features = (
             _from_network(doubts)
             | self._from_usage(around, meant)
-            | self._from_passage(doubts, around)
+            | self._from_partners(doubts, meant)
+            | self.of_names([(doubt.ids, doubt.at) for doubt in doubts])
+            | {
+                "han_triples": han_triples(around[:, 1:-1]).sum(1),
+                "han_around": (around >= FIRST_HAN).mean(1),
+                "typed_again": again[:, 0],
+                "meant_again": again[:, 1:],
+            }
         )
+        return spread(features, meant.shape)
+
+    def of_names(self, places: Sequence[tuple[Ints, int]]) -> dict[str, Floats]:
+        """Signs that each place of a passage is in a name, a title or a fragment."""
+        tokens = np.array([ids.take([at - 2, at - 1, at], mode="clip") for ids, at in places])
+        far, near, own = self._surname[tokens].T
+        title, quote = np.array([self._depths[ids[:at]].sum(0) > 0 for ids, at in places]).T
         return {
-            name: np.broadcast_to(np.reshape(values, (len(doubts), -1)), meant.shape)
-            for name, values in features.items()
+            "surname": own,
+            "after_surname": np.maximum(near, far * (tokens[:, 1] >= FIRST_HAN)),
+            "length": np.log([len(ids) for ids, _ in places]),
+            "in_title": title,
+            "in_quotes": quote,
         }
 
     def _from_usage(self, around: Ints, meant: Ints) -> dict[str, Floats]:
-        usage = self._language.usage
+        usage = self.language.usage
         left, typed, right = around[:, _CENTRE - 1 : _CENTRE + 2, None].swapaxes(0, 1)
-        features = {name: 1.0 * (a[typed] & b[meant]) for name, (a, b) in self._swaps.items()}
-        for name, char in ("typed", typed), ("meant", meant):
-            fits = usage.affinity(left, char), usage.affinity(char, right)
-            word = np.maximum(self._word_counts(left, char), self._word_counts(char, right))
-            features[f"{name}_frequency"] = usage.log_frequency[char]
-            features[f"{name}_best_fit"] = np.maximum(*fits)
-            features[f"{name}_worst_fit"] = np.minimum(*fits)
-            features[f"{name}_word"] = np.log1p(word)
-            window = np.where(_SPAN == 0, char[..., None], around[:, None])
-            features[f"{name}_triples"] = 1.0 * usage.triples.seen(window[..., 1:-1]).sum(-1)
-        return features | {"both_words": np.minimum(features["typed_word"], features["meant_word"])}
+        chars = np.concatenate([typed, meant], 1)
+        window = np.where(_SPAN == 0, chars[..., None], around[:, None])
+        fits = usage.affinity(left, chars), usage.affinity(chars, right)
+        readings = {
+            "frequency": usage.log_frequency[chars],
+            "best_fit": np.maximum(*fits),
+            "worst_fit": np.minimum(*fits),
+            "word": np.maximum(self.word(left, chars), self.word(chars, right)),
+            "triples": usage.phrases.seen(window[..., 1:-1]).sum(-1),
+        }
+        features = {name: a[typed] & b[meant] for name, (a, b) in self._swaps.items()}
+        for name, values in readings.items():
+            features[f"typed_{name}"], features[f"meant_{name}"] = values[:, :1], values[:, 1:]
+        fluency = usage.fluency(window)
+        return features | {
+            "both_words": np.minimum(features["typed_word"], features["meant_word"]),
+            "fluency": (fluency[:, 1:] - fluency[:, :1]).clip(-25, 25),
+        }
 
-    def _from_passage(self, doubts: Sequence[Doubt], around: Ints) -> dict[str, Floats]:
-        is_han = around >= FIRST_HAN
-        surname = self._surname[around]
+    def _from_partners(self, doubts: Sequence[Doubt], meant: Ints) -> dict[str, Floats]:
+        """A word may be wrong as a whole: how likely is the rest of each candidate's word?"""
+        partners = np.array([doubt.partners for doubt in doubts])[:, None]
+        before, after = partners[:, :, 0], partners[:, :, 1]
+        words = np.concatenate(
+            [self.word(before, meant[..., None]), self.word(meant[..., None], after)], -1
+        )
+        odds = np.array([doubt.partner_odds.ravel() for doubt in doubts])[:, None]
+        odds = np.where(words > 0, odds, -np.inf)
+        best = odds.argmax(-1)[..., None]
         return {
-            "surname": surname[:, _CENTRE],
-            "after_surname": np.maximum(
-                surname[:, _CENTRE - 1], surname[:, _CENTRE - 2] * is_han[:, _CENTRE - 1]
-            ),
-            "han_triples": 1.0 * triples_of(around[:, 1:-1])[1].sum(1),
-            "han_around": is_han.mean(1),
-            "length": np.log([len(doubt.ids) for doubt in doubts]),
-            "in_title": np.array([float(self._title[d.ids[: d.at]].sum() > 0) for d in doubts]),
-            "in_quotes": np.array([float(self._quote[d.ids[: d.at]].sum() > 0) for d in doubts]),
-            "typed_again": np.array([_seen_again(d, d.ids[d.at : d.at + 1]) for d in doubts]),
-            "meant_again": np.array([_seen_again(d, d.candidates) for d in doubts]),
+            "partner_odds": odds.max(-1).clip(-6, 6),
+            "partner_word": np.take_along_axis(words * (odds > -6), best, -1),
         }
 
 
-def _seen_again(doubt: Doubt, characters: Ints) -> Floats:
-    """Whether each character stands elsewhere in the passage, beside the same Han neighbour."""
+def spread(features: Mapping[str, Array], shape: tuple[int, ...]) -> dict[str, Floats]:
+    """Each feature with a number for every candidate, though it may have one for a whole row."""
+    return {
+        name: np.broadcast_to(values.reshape(shape[0], -1).astype(np.float32), shape)
+        for name, values in features.items()
+    }
+
+
+def _seen_again(doubt: Doubt) -> Bools:
+    """Whether the typed character, and then each candidate, stands elsewhere in the passage
+    beside the same Han neighbour."""
     ids, at = doubt.ids, doubt.at
     alike = np.zeros(len(ids), bool)
     alike[1:] |= (ids[:-1] == ids[at - 1]) & (ids[at - 1] >= FIRST_HAN)
     alike[:-1] |= (ids[1:] == ids[at + 1]) & (ids[at + 1] >= FIRST_HAN)
     alike[at] = False
-    return 1.0 * (characters[:, None] == ids[alike]).any(1)
+    others = ids[alike].tolist()
+    return np.array([token in others for token in (ids[at], *doubt.candidates.tolist())])
 
 
 def _from_network(doubts: Sequence[Doubt]) -> dict[str, Floats]:
     odds, nearby = np.array([d.odds for d in doubts]), np.array([d.nearby for d in doubts])
-    nearby = nearby.clip(-6, 8)
+    nearby, slips = nearby.clip(-6, 8), np.array([d.slips for d in doubts]).clip(-6, 6)
     features = {
         "one": np.ones(len(doubts)),
         "odds": odds,
@@ -112,6 +153,8 @@ def _from_network(doubts: Sequence[Doubt]) -> dict[str, Floats]:
         "prior": np.array([doubt.prior for doubt in doubts]),
         "next_doubt": nearby[:, [1, 3]].max(1),
         "near_doubt": nearby[:, [0, 4]].max(1),
+        "rival_extra": slips[:, 0].max(1),
+        "rival_gap": slips[:, 1, :2].max(1),
     }
     if all(doubt.masked is not None for doubt in doubts):
         masked = np.array([doubt.masked for doubt in doubts])

@@ -3,7 +3,7 @@
 model.json           format, architecture, backbone and decoding settings
 weights.safetensors  what was learned, or every weight where there is no backbone
 language.npz         tokens, pinyin, glyphs and words
-usage.npz            how often characters, pairs and triples occur
+usage.npz            how often characters, pairs and phrases occur
 typos/PROFILE.npz    a typo model for each profile
 ranker.json          optional: the calibration of confidence
 """
@@ -27,7 +27,7 @@ from zhengzi.scoring.backbone import Backbone
 from zhengzi.scoring.hub import BackboneSource
 from zhengzi.scoring.locating import DESCRIPTION_FILE
 
-FORMAT = 1
+FORMAT = 2
 WEIGHTS_FILE, RANKER_FILE = "weights.safetensors", "ranker.json"
 TYPOS_FOLDER = "typos"
 _SMALLEST_QUANTISED = 1 << 14
@@ -40,6 +40,8 @@ class Decoding:
     rescore: bool = True  # needs a network that was trained with masks
     window: int = 20  # tokens of context on each side of a masked position
     passes: int = 3
+    slips: bool = True  # look for extra and missing characters, if there are rankers for them
+    slip_doubt: float = -2.0  # the log-odds above which one of those is looked at again
 
 
 @dataclasses.dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The scorer for encoder agents: one trunk reads, each head gives an opinion, and they debate."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from zhengzi.language.arrays import Floats, softmax
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.ballots import TYPED, Clerk, columns
 from zhengzi.scoring.debate import Outcome, debate
-from zhengzi.scoring.decoder import FAINTEST, Decoder, Draft, Verdict
+from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Doubt
+from zhengzi.scoring.drafts import FAINTEST, Draft, Verdict
 from zhengzi.scoring.explaining import explain
 from zhengzi.scoring.heads import run_heads
 from zhengzi.scoring.panel_folder import PanelDescription
@@ -56,11 +57,9 @@ class Panel(Decoder):
             if changes[n].max() >= FAINTEST
         ]
 
-    def edits(self, draft: Draft) -> Iterator[Edit]:
-        tokens, roles = self.reader.language.vocabulary.tokens, self.description.roles
-        verdicts = sorted((draft.unsettled | draft.settled).items())
-        for edit, (_, (doubt, _)) in zip(super().edits(draft), verdicts, strict=True):
-            assert isinstance(doubt, _Debated)
-            characters = [tokens[token] for token in columns(doubt)]
-            explanation = explain(doubt.outcome, roles, characters, TYPED, edit.kind)
-            yield dataclasses.replace(edit, explanation=explanation)
+    def edit(self, draft: Draft, doubt: Doubt, chances: Floats) -> Edit:
+        assert isinstance(doubt, _Debated)
+        edit = super().edit(draft, doubt, chances)
+        characters = [draft.language.vocabulary.tokens[token] for token in columns(doubt)]
+        explanation = explain(doubt.outcome, self.description.roles, characters, TYPED, edit.kind)
+        return dataclasses.replace(edit, explanation=explanation)

@@ -36,6 +36,8 @@ class Ranker:
 class Rankers(NamedTuple):
     first: Ranker  # from the first pass alone; it also decides what is worth rescoring
     rescored: Ranker
+    extra: Ranker | None = None  # without these two, a model only replaces characters
+    gap: Ranker | None = None
 
     @classmethod
     def plain(cls) -> Self:
@@ -47,10 +49,10 @@ class Rankers(NamedTuple):
     def load(cls, path: Path) -> Self:
         tables = json.loads(path.read_bytes())
         return cls(
-            *(
-                Ranker(tables[stage]["features"], *(np.array(tables[stage][n]) for n in _ARRAYS))
-                for stage in cls._fields
-            )
+            **{
+                stage: Ranker(table["features"], *(np.array(table[n]) for n in _ARRAYS))
+                for stage, table in tables.items()
+            }
         )
 
     def save(self, path: Path) -> None:
@@ -58,6 +60,7 @@ class Rankers(NamedTuple):
             stage: {"features": ranker.features}
             | {name: getattr(ranker, name).round(5).tolist() for name in _ARRAYS}
             for stage, ranker in self._asdict().items()
+            if ranker
         }
         path.write_text(json.dumps(tables) + "\n", "utf-8")
 

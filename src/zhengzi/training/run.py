@@ -122,6 +122,8 @@ def _develop(network: PSIF, dev: Sequence[Batch], hardware: Hardware) -> dict[st
 def _describe(recipe: Recipe, origin: Origin, network: PSIF) -> Description:
     """A trained model's decoding is inherited. A new one rescores if it has learned from masks."""
     learned = {} if recipe.start else {"rescore": any(noise.masks for noise in recipe.stages)}
+    if not recipe.slips:  # the outputs that find them would have drifted
+        learned["slips"] = False
     decoding = dataclasses.replace(origin.description.decoding, **learned | recipe.decoding)
     return dataclasses.replace(origin.description, architecture=network.shape, decoding=decoding)
 

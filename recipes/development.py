@@ -1,0 +1,121 @@
+"""The development data of the shipped model, and which of it is kept from training and counting.
+
+python -m recipes.development data runs/aside    writes the pairs that training must not see
+"""
+
+import argparse
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from zhengzi.datasets.corpus import read_lines
+from zhengzi.datasets.leakage import purge
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.readers import read_pairs
+from zhengzi.datasets.writing import write_pairs
+from zhengzi.language.script import Shadow
+
+TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"
+TRAINING = {"mcsc": "mcsc/dev.tsv", "ecspell": "ecspell/*_train.tsv"}
+_ASIDE_EVERY = 12
+# The weight of a row of each source. Half the rows of all but CCTC have an error, which is far
+# more than in real text.
+PAIRS = {
+    "cscd-ns/dev.tsv": 0.7,
+    "nlpcc2023/dev.tsv": 1.0,
+    "midu2022/*.tsv": 0.8,
+    "cctc": 1.0,
+    "mcsc": 0.7,
+    "ecspell": 0.7,
+}
+# Well-edited text: so many lines from the end of each file, and their weight. They are left out of
+# the phrase counts, or they would look more usual than a user's text does.
+CLEAN = {
+    "gov/cpcnews.txt.xz": (500, 3.0),
+    "prose/daming1900.txt.xz": (500, 3.0),
+    "prose/lancopku_literature.txt.xz": (500, 2.0),
+    "wiki/zhwiki_2019_aa.txt.xz": (500, 2.0),
+}
+# The threshold is chosen on these, so there must be enough of them to measure a rate under 1%.
+NEWS = {
+    "news/crud_rag_xinhua.txt.xz": (2500, 3.0),
+    "news/chinanews_2020.txt.xz": (800, 3.0),
+    "news/xinwenlianbo.txt.xz": (700, 3.0),
+}
+FOLDS = 4
+_CLAUSE = re.compile("[^，。！？；：,!?;:]+")
+
+
+class Row(NamedTuple):
+    pair: Pair
+    origin: str
+    weight: float
+    fold: int
+
+
+def read_sets(data: Path, *patterns: str) -> list[Pair]:
+    """Every pattern must match: a missing test set would go unpurged."""
+    found = {pattern: sorted((data / "pairs").glob(pattern)) for pattern in patterns}
+    if missing := [pattern for pattern, paths in found.items() if not paths]:
+        raise SystemExit(f"{data / 'pairs'} holds no {', '.join(missing)}")
+    return [pair for paths in found.values() for path in paths for pair in read_pairs(path)]
+
+
+def set_aside(data: Path) -> dict[str, list[Pair]]:
+    return {name: read_sets(data, pattern)[::_ASIDE_EVERY] for name, pattern in TRAINING.items()}
+
+
+def cctc_halves(data: Path) -> tuple[list[Pair], list[Pair]]:
+    """The documents that calibration reads, and those that it is measured on."""
+    pairs = read_sets(data, "cctc/train.tsv")
+    return pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]
+
+
+def corpus_parts(data: Path, name: str) -> tuple[list[str], list[str]]:
+    """A corpus file's lines that are counted, and those that calibration reads."""
+    lines = list(read_lines(data / "corpus" / name))
+    cut = len(lines) - (CLEAN | NEWS).get(name, [0])[0]
+    return lines[:cut], lines[cut:]
+
+
+def draw_rows(data: Path) -> list[Row]:
+    tests, (cctc, held) = read_sets(data, *TESTS), cctc_halves(data)
+    own = set_aside(data) | {"cctc": purge(cctc, held)}
+
+    def rows_of(name: str, pairs: list[Pair], weight: float) -> Iterator[Row]:
+        for n, pair in enumerate(pairs):
+            simplified = Pair(*(Shadow(side).text for side in pair))
+            yield Row(simplified, name, weight, n * FOLDS // len(pairs))
+
+    rows = []
+    for name, weight in PAIRS.items():
+        rows += rows_of(name, purge(own.get(name) or read_sets(data, name), tests), weight)
+    for name, (_, weight) in (CLEAN | NEWS).items():
+        rows += rows_of(name, [Pair(line, line) for line in corpus_parts(data, name)[1]], weight)
+    rng = random.Random(0)
+    aligned = [row for row in rows if row.pair.same_length and row.origin not in TRAINING]
+    return [*rows, *(_clause_of(row, rng) for row in itertools.islice(aligned, 0, None, 5))]
+
+
+def _clause_of(row: Row, rng: random.Random) -> Row:
+    """One clause alone, as short and bare as a heading or a subtitle."""
+    spans = [match.span() for match in _CLAUSE.finditer(row.pair.source)] or [(0, 0)]
+    start, end = rng.choice(spans)
+    return row._replace(pair=Pair(*(side[start:end] for side in row.pair)), origin="clauses")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path, help="the folder that holds pairs/ and corpus/")
+    parser.add_argument("out", type=Path)
+    given = parser.parse_args()
+    given.out.mkdir(parents=True, exist_ok=True)
+    for name, pairs in set_aside(given.data).items():
+        write_pairs(pairs, given.out / f"{name}.tsv")
+
+
+if __name__ == "__main__":
+    main()

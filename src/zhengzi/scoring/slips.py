@@ -1,0 +1,102 @@
+"""Find slips, which are extra and missing characters, and ask the network about each repair."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from zhengzi.language.arrays import Floats, Ints
+from zhengzi.language.tokens import CLS, MASK, PAD, SEP, UNK
+from zhengzi.scoring.architecture import EXTRA, GAP
+from zhengzi.scoring.doubts import Reader, entropy, likeliest
+from zhengzi.scoring.drafts import Draft
+
+LONGEST = 6  # characters in a slip
+_REACH = 12  # tokens of context on each side of a repair
+_REPEAT = re.compile(f"([\u4e00-\u9fff]{{2,{LONGEST}}})\\1")
+
+
+@dataclasses.dataclass
+class Slip:
+    """`length` tokens too many from `at`, or with a length of 0, a gap before `at`."""
+
+    passage: int
+    ids: Ints  # the whole passage, with its end marks
+    at: int
+    length: int
+    odds: Floats  # the first pass's three rows, from the token before to the token after
+    candidates: Ints = dataclasses.field(default_factory=lambda: np.zeros(0, int))  # for a gap
+    masked: Floats | float = 0.0  # log P(character | context), of each candidate or the first extra
+    entropy: float = 0.0
+    undoing: float = 0.0  # the log-odds that the repair is itself a slip
+
+    @property
+    def is_gap(self) -> bool:
+        return not self.length
+
+    @property
+    def is_repeat(self) -> bool:
+        span = self.at + np.arange(self.length)
+        copies = self.ids.take([span - self.length, span + self.length], mode="clip")
+        return not self.is_gap and bool((copies == self.ids[span]).all(1).any())
+
+    def repaired(self, filling: Sequence[int] = ()) -> Ints:
+        before, after = self.ids[: self.at], self.ids[self.at + self.length :]
+        return np.concatenate([before, np.array(filling, self.ids.dtype), after])
+
+
+def find_slips(drafts: Sequence[Draft], odds: Sequence[Floats], doubt: float) -> list[Slip]:
+    """The places whose log-odds are above `doubt` and their neighbours', and repeated words."""
+    slips = (
+        Slip(n, draft.ids, at, length, own[:, at - 1 : at + length + 1])
+        for n, (draft, own) in enumerate(zip(drafts, odds, strict=True))
+        for at, length in sorted(set(_spans(draft, own, doubt)))
+    )
+    return [slip for slip in slips if _can_be_judged(drafts[slip.passage], slip)]
+
+
+def _spans(draft: Draft, odds: Floats, doubt: float) -> Iterator[tuple[int, int]]:
+    _, extra, gap = odds
+    for match in _REPEAT.finditer(draft.text):
+        yield int(draft.starts.searchsorted(match.end(1))) + 1, len(match[1])
+    for at in _peaks(extra, doubt):
+        yield at, 1
+        other = at - 1 if extra[at - 1] > extra[at + 1] else at + 1
+        if extra[other] > doubt:
+            yield min(at, other), 2
+    for at in _peaks(gap, doubt):
+        yield at + 1, 0
+
+
+def _can_be_judged(draft: Draft, slip: Slip) -> bool:
+    near = slip.ids[slip.at - 1 : slip.at + slip.length + 1]
+    # A line may have been broken anywhere, so its ends may well look wrong.
+    if (near[0] == CLS or near[-1] == SEP) and not slip.is_repeat:
+        return False
+    # The network sees no white space, and cannot read what it has no token for.
+    first, last = draft.starts.take([slip.at - 2, slip.at + slip.length - 1], mode="clip")
+    written = draft.language.vocabulary.lookup(draft.text[first : last + 1])
+    return PAD not in written and UNK not in written
+
+
+def _peaks(odds: Floats, least: float) -> list[int]:
+    above = np.flatnonzero(odds > least).tolist()
+    return [at for at in above if odds[at - 1] <= odds[at] > odds[at + 1]]
+
+
+def examine(reader: Reader, slips: Sequence[Slip]) -> None:
+    """Mask each extra character, fill each gap by way of a mask, and read each repair."""
+    places = [(s.repaired([MASK]) if s.is_gap else s.ids, s.at) for s in slips]
+    for n, logs in reader.guess(places, _REACH):
+        slip = slips[n]
+        slip.entropy, slip.masked = entropy(logs), float(logs[slip.ids[slip.at]])
+        if slip.is_gap:
+            (slip.candidates,), (slip.masked,) = likeliest(logs[None])
+    queries = []
+    for slip in slips:
+        seam = slip.at - (not slip.is_gap and slip.ids[slip.at - 1] != CLS)
+        queries.append(reader.around(slip.repaired(slip.candidates[:1].tolist()), seam, _REACH))
+    for members, _, signals in reader.network.run(queries):
+        for n, told in zip(members, signals, strict=True):
+            slips[n].undoing = float(told[EXTRA if slips[n].is_gap else GAP])
