@@ -12,10 +12,11 @@ import functools
 import itertools
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from zhengzi import Corrector, Edit
+from benchmarks.remembering import Remembering
+from zhengzi import Corrector
 from zhengzi.datasets.corpus import read_lines
 from zhengzi.datasets.pairs import HAN
 from zhengzi.edits import apply_edits
@@ -26,7 +27,6 @@ from zhengzi.llm.ucmmlu.folder import Question
 from zhengzi.llm.ucmmlu.noise import Confusions, overwrite
 from zhengzi.llm.ucmmlu.pretrained import Hardware
 from zhengzi.llm.ucmmlu.restoration import net_gains
-from zhengzi.scoring.scorer import Scorer
 
 GATES = {
     "least": (0.3, 0.5, 0.7, 0.9),
@@ -35,17 +35,6 @@ GATES = {
 }
 BOLDNESS = {"lift": (4, 8, 16, 32), "rereadings": ((), ("ocr",))}
 THRESHOLDS = 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
-
-
-class Remembering:
-    """A scorer that reads each passage once, however many tunings ask."""
-
-    def __init__(self, scorer: Scorer) -> None:
-        self.threshold, self.fingerprint = scorer.threshold, scorer.fingerprint
-        self._one = functools.cache(lambda passage, profile: scorer.score([passage], profile)[0])
-
-    def score(self, passages: Sequence[str], profile: str) -> list[list[Edit]]:
-        return [self._one(passage, profile) for passage in passages]
 
 
 def sentences(files: list[Path], size: int) -> list[str]:

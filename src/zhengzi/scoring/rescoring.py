@@ -13,13 +13,10 @@ from zhengzi.scoring.scorer import Scorer
 if TYPE_CHECKING:
     from zhengzi.language.tables import Language
 
-WEIGHT = 0.1
+WEIGHT = 0.05  # the most that did no harm on development data, with a model weak at Chinese
 _UNSURE = 0.1, 0.95  # the confidences between which the language model is asked
 _WINDOW = 16  # characters on each side of an edit
-# A proposed edit reads better than the typed text even when it is wrong, which is why it was
-# proposed. Only a ratio above this one, in nats, speaks for it.
-_NEUTRAL = 5.0
-_FURTHEST = 10.0  # from the neutral ratio: what a model says of rare text is often extreme
+_STRONGEST = 10.0  # nats; what a model says of rare text is often extreme
 _LEAST = 1e-4  # confidences are rounded to this
 
 
@@ -32,7 +29,7 @@ class LanguageModel(Protocol):
 
 
 class Rescorer:
-    """Adds `weight` times the language model's evidence to each candidate's log-odds."""
+    """Adds `weight` times the language model's log-likelihood ratio to each candidate's log-odds."""
 
     def __init__(self, model: Scorer, judge: LanguageModel, weight: float = WEIGHT) -> None:
         self.model, self.judge, self.weight = model, judge, weight
@@ -73,9 +70,7 @@ class Rescorer:
         self, candidates: Sequence[Alternative], ratios: Sequence[float | None]
     ) -> list[Alternative]:
         """The candidates with their new confidences, best first."""
-        evidence = (
-            0 if r is None else min(max(r - _NEUTRAL, -_FURTHEST), _FURTHEST) for r in ratios
-        )
+        evidence = (min(max(ratio or 0, -_STRONGEST), _STRONGEST) for ratio in ratios)
         shares = [
             candidate.confidence * math.exp(self.weight * nats)
             for candidate, nats in zip(candidates, evidence, strict=True)
