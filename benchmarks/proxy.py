@@ -15,8 +15,9 @@ import openai
 
 from tests.llm.servers import Upstream, running
 from zhengzi import Corrector
+from zhengzi.listening import server
 from zhengzi.llm import Preprocessor
-from zhengzi.llm.proxy import Proxy, server
+from zhengzi.llm.proxy import Proxy
 
 TYPED, MEANT = "少先队员因该为老人让坐吗？", "少先队员应该为老人让座吗？"
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import uvicorn
+from starlette.requests import Request
 from starlette.types import ASGIApp
 
 from zhengzi.errors import InputError
@@ -47,6 +48,12 @@ class Audience:
 
 def _name(host: str) -> str:
     return re.sub(r":\d*$", "", host).strip("[]").lower()
+
+
+async def disconnection(request: Request) -> None:
+    """Wait for the client to leave. The request's body must have been read."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 def listen(host: str, port: int) -> socket.socket:

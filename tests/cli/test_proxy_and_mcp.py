@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from tests.llm.servers import Upstream
 from zhengzi.cli import app
-from zhengzi.llm.proxy import listen
+from zhengzi.listening import listen
 
 # The command, with a model that proposes nothing in place of one that must be downloaded.
 COMMAND = """

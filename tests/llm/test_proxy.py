@@ -11,9 +11,10 @@ from starlette.responses import Response, StreamingResponse
 
 from tests.llm.servers import running
 from zhengzi import InputError
+from zhengzi.listening import listen, server
 from zhengzi.llm import Preprocessor
 from zhengzi.llm import proxy as module
-from zhengzi.llm.proxy import Proxy, listen, server
+from zhengzi.llm.proxy import Proxy
 
 CHAT = "/v1/chat/completions"
 TYPO = {"model": "m", "messages": [{"role": "user", "content": "我因该去吗"}]}

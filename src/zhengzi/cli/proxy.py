@@ -19,12 +19,9 @@ def proxy(
     mode: Annotated[
         Mode, typer.Option(help="Replace the text, send both versions, or replace only if noisy.")
     ] = Mode.REPLACE,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8790,
-    allow_origin: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ORIGIN", help="A web page that may use the proxy. Repeatable."),
-    ] = None,
+    host: options.Host = "127.0.0.1",
+    port: options.Port = 8790,
+    allow_origin: options.AllowOrigin = None,
 ) -> None:
     """Correct prompts on their way to an OpenAI-compatible server."""
     with needs_extra("llm"):

@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from zhengzi.listening import Audience, is_loopback
+from zhengzi.listening import Audience, disconnection, is_loopback
 from zhengzi.llm.addresses import server_url
 from zhengzi.llm.messages import Preprocessor
 
@@ -73,8 +73,7 @@ class Proxy:
 
         async def cancel_on_disconnect() -> None:
             await uploaded.wait()
-            while (await request.receive())["type"] != "http.disconnect":
-                pass
+            await disconnection(request)
             tasks.cancel_scope.cancel()
 
         async with anyio.create_task_group() as tasks:
