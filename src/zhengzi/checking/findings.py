@@ -37,6 +37,13 @@ class Finding:
         return f"{change} ({reason(self.edit.kind)}, {self.edit.confidence:.0%})"
 
     @property
+    def verdict(self) -> str:
+        """The message, with its doubt and its alternatives."""
+        others = ", ".join(other.replacement or "delete" for other in self.edit.alternatives)
+        doubt = "" if self.is_confident else "perhaps "
+        return doubt + self.message + (others and f"; or {others}")
+
+    @property
     def context(self) -> str:
         return f"{self.before}【{self.edit.original}】{self.after}"
 
@@ -77,13 +84,22 @@ def find(
     document: Document, correct_batch: Callable[[list[str]], list[Result]]
 ) -> Iterator[Finding]:
     """The edits and suggestions for a document, in order."""
-    for block in _blocks(document):
+    return (finding for _, finding in find_in_runs(document, correct_batch))
+
+
+def find_in_runs(
+    document: Document,
+    correct_batch: Callable[[list[str]], list[Result]],
+    characters_at_once: int = _CHARACTERS_AT_ONCE,
+) -> Iterator[tuple[Run, Finding]]:
+    """Each of `find`'s findings, with its run."""
+    for block in _blocks(document, characters_at_once):
         results = correct_batch([run.text for _, run in block])
         for (number, run), result in zip(block, results, strict=True):
             edits = [(e, True) for e in result.edits] + [(e, False) for e in result.suggestions]
             for edit, is_confident in sorted(edits, key=lambda pair: (pair[0].start, pair[0].end)):
                 if not document.ignores(run, edit):
-                    yield Finding(
+                    finding = Finding(
                         number,
                         edit,
                         document.place(run, edit),
@@ -92,14 +108,22 @@ def find(
                         is_confident,
                         document.can_apply(run, edit),
                     )
+                    yield run, finding
 
 
-def _blocks(document: Document) -> Iterator[list[tuple[int, Run]]]:
+def choices(document: Document, run: Run, finding: Finding) -> list[Edit]:
+    """The finding's edit, then its alternatives: those that the document can hold."""
+    edit = finding.edit
+    others = (dataclasses.replace(edit, replacement=x.replacement) for x in edit.alternatives)
+    return [choice for choice in (edit, *others) if document.can_apply(run, choice)]
+
+
+def _blocks(document: Document, characters: int) -> Iterator[list[tuple[int, Run]]]:
     block, size = [], 0
     for number, run in enumerate(document.runs()):
         block.append((number, run))
         size += len(run.text)
-        if size >= _CHARACTERS_AT_ONCE:
+        if size >= characters:
             yield block
             block, size = [], 0
     if block:

@@ -25,13 +25,10 @@ def describe(path: Path, finding: Finding) -> str:
     place, edit = finding.place, finding.edit
     where = f"{path}:{place.line}:{place.column}" if place.line else f"{path}: {place.label}"
     colour = "red" if finding.is_confident else "yellow"
-    message = ("" if finding.is_confident else "perhaps ") + finding.message
-    if edit.alternatives:
-        message += f"; or {', '.join(other.replacement or 'delete' for other in edit.alternatives)}"
     before, typo, after = map(printable, (finding.before, edit.original, finding.after))
     marks = typer.style("^" * max(width(typo), 1), fg=colour)
     return (
-        f"{typer.style(printable(where), bold=True)}: {printable(message)}\n"
+        f"{typer.style(printable(where), bold=True)}: {printable(finding.verdict)}\n"
         f"    {before}{typer.style(typo, fg=colour, bold=True)}{after}\n"
         f"    {' ' * width(before)}{marks} {printable(edit.replacement)}".rstrip()
     )

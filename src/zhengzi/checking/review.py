@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from zhengzi.checking.checker import File
-from zhengzi.checking.findings import Finding
+from zhengzi.checking.findings import Finding, choices
 from zhengzi.checking.reports import describe
 from zhengzi.checking.terminal import printable
 
@@ -24,11 +24,8 @@ class Review:
         runs = {n: run for n, run in enumerate(file.document.runs()) if n in numbers}
         accepts_rest = False
         for finding in (finding for finding in findings if finding.is_fixable):
-            edits = {"y": finding.edit}
-            for other in finding.edit.alternatives:
-                edit = dataclasses.replace(finding.edit, replacement=other.replacement)
-                if file.document.can_apply(runs[finding.run], edit):
-                    edits[str(len(edits))] = edit
+            offered = choices(file.document, runs[finding.run], finding)
+            edits = {str(n or "y"): edit for n, edit in enumerate(offered)}
             answer = default = "y" if finding.is_confident else "n"
             if not accepts_rest:
                 typer.echo(describe(file.path, finding), err=True)

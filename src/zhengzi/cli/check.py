@@ -24,10 +24,7 @@ def check(
     output_format: Annotated[
         Format, typer.Option("--format", help="The report's form.")
     ] = Format.TEXT,
-    suggestions: Annotated[
-        bool | None,
-        typer.Option("--suggestions/--no-suggestions", help="Report the less sure findings too."),
-    ] = None,
+    suggestions: file_options.Suggestions = None,
     columns: file_options.Columns = None,
     config: file_options.Config = None,
     no_cache: file_options.NoCache = False,

@@ -1,4 +1,4 @@
-"""Options that `check` and `fix` share. Those that are not given come from the configuration."""
+"""Options that `check`, `fix` and `lsp` share. Those not given come from the configuration."""
 
 from pathlib import Path
 from typing import Annotated, get_args
@@ -25,4 +25,8 @@ Config = Annotated[
 ]
 Model = Annotated[str | None, get_args(options.Model)[1]]
 Profile = Annotated[str | None, get_args(options.Profile)[1]]
+Suggestions = Annotated[
+    bool | None,
+    typer.Option("--suggestions/--no-suggestions", help="Report the less sure findings too."),
+]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use nor keep earlier results.")]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from zhengzi.documents.document import MEGABYTE, Changes, Document, Place
 from zhengzi.documents.ignoring import DIRECTIVE, Ignored
-from zhengzi.documents.runs import Run
+from zhengzi.documents.runs import Run, Splice
 from zhengzi.edits import Edit
 from zhengzi.textfiles import decode
 
@@ -39,8 +39,7 @@ class TextDocument(Document):
 
     def can_apply(self, run: Run, edit: Edit) -> bool:
         written = "".join(splice.text for splice in run.splices(edit) or [])
-        fits = written.encode(self.encoding, "replace").decode(self.encoding) == written
-        return fits and super().can_apply(run, edit)
+        return fits(written, self.encoding) and super().can_apply(run, edit)
 
     def place(self, run: Run, edit: Edit) -> Place:
         start, end = run.span(edit)
@@ -51,20 +50,14 @@ class TextDocument(Document):
         return line, offset - self._line_starts[line - 1] + 1
 
     def render(self, changes: Changes) -> bytes:
-        # Untouched bytes are copied, not encoded again: Big5 has two codes for some characters.
-        def size(start: int, end: int) -> int:
-            return len(self.source[start:end].encode(self.encoding))
+        made = ((run, c) for run, some in self._changed_runs(changes) for c in some)
+        return self.spliced(
+            s for run, c in made if not c.comment for s in run.splices(c.edit) or []
+        )
 
-        parts: list[bytes] = []
-        done = copied = 0
-        at = len(self.data) - size(0, len(self.source))  # past any byte order mark
-        for run, made in self._changed_runs(changes):
-            for splice in (s for c in made if not c.comment for s in run.splices(c.edit) or []):
-                at += size(done, splice.start)
-                parts += self.data[copied:at], splice.text.encode(self.encoding)
-                copied = at = at + size(splice.start, splice.end)
-                done = splice.end
-        return b"".join([*parts, self.data[copied:]])
+    def spliced(self, splices: Iterable[Splice]) -> bytes:
+        """The file with `splices`, which are in order."""
+        return spliced(self.data, self.source, self.encoding, splices)
 
     def _comments(self) -> Iterable[tuple[int, int]]:
         """Where an ignore comment counts: anywhere, unless the format has comments of its own."""
@@ -85,3 +78,25 @@ class TextDocument(Document):
             return Ignored([], [], 0)
         found = (m for span in self._comments() for m in DIRECTIVE.finditer(self.source, *span))
         return Ignored(found, self._line_starts, len(self.source))
+
+
+def fits(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "replace").decode(encoding) == text
+
+
+def spliced(data: bytes, source: str, encoding: str, splices: Iterable[Splice]) -> bytes:
+    """`data`, which reads as `source`, with `splices`, which are in order."""
+
+    # Untouched bytes are copied, not encoded again: Big5 has two codes for some characters.
+    def size(start: int, end: int) -> int:
+        return len(source[start:end].encode(encoding))
+
+    parts: list[bytes] = []
+    done = copied = 0
+    at = len(data) - size(0, len(source))  # past any byte order mark
+    for splice in splices:
+        at += size(done, splice.start)
+        parts += data[copied:at], splice.text.encode(encoding)
+        copied = at = at + size(splice.start, splice.end)
+        done = splice.end
+    return b"".join([*parts, data[copied:]])
