@@ -1,0 +1,1 @@
+"""`zhengzi lsp`: the findings of `check` in any editor, over the Language Server Protocol."""

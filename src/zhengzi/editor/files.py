@@ -1,0 +1,137 @@
+"""An open file: its text, its latest check, and what the editor is shown of it."""
+
+import asyncio
+import itertools
+import logging
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from zhengzi.checking.terminal import printable
+from zhengzi.editor.buffers import Buffer
+from zhengzi.editor.checks import SOURCE, Check
+from zhengzi.editor.naming import Named
+from zhengzi.editor.projects import Project, Projects, SettingsError
+from zhengzi.errors import ZhengziError
+
+T = TypeVar("T")
+
+PAUSE_SECONDS = 0.2  # of typing, before a check starts
+_PATIENCE_SECONDS = 3.0  # that a request for fixes waits for a check
+_REPORT_SECONDS = 1.0  # between reports on a long check
+# Not the loop's own executor, which has few threads and is waited for at exit.
+_THREADS = ThreadPoolExecutor(256)
+_REVISIONS = itertools.count()  # an editor's versions start again when a file is reopened
+
+_log = logging.getLogger(__name__)
+
+
+def in_thread(work: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
+    return asyncio.wrap_future(_THREADS.submit(work, *arguments))
+
+
+class OpenFile:
+    """Only the event loop uses it. A change cancels the check, so nothing stale is published.
+
+    `complain` is told when the fault in its settings changes.
+    """
+
+    def __init__(
+        self,
+        server: LanguageServer,
+        projects: Projects,
+        item: types.TextDocumentItem,
+        named: Named,
+        complain: Callable[[], None],
+    ) -> None:
+        self.uri, self.version, self.path = item.uri, item.version, named.path
+        self._named = named
+        self.buffer = Buffer(item.text, server.workspace.position_encoding or "utf-16")
+        self.revision = next(_REVISIONS)
+        self.check: Check | None = None  # of the present text, though it may not have ended
+        self.fault: str | None = None
+        self._server, self._projects, self._complain = server, projects, complain
+        self._earlier: Check | None = None
+        self._thread: asyncio.Future[None] | None = None
+        self._shown = 0
+        self._task = asyncio.create_task(self._check(0))
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        self.version, self.revision = params.text_document.version, next(_REVISIONS)
+        for change in params.content_changes:
+            self.buffer.apply(change)
+        self.recheck(PAUSE_SECONDS)
+
+    def recheck(self, delay: float = 0) -> None:
+        self.stop()
+        self._task = asyncio.create_task(self._check(delay))
+
+    def follow(self, project: Project) -> None:
+        if self.check and self.check.project != project:
+            self.recheck()
+
+    def stop(self) -> None:
+        self._task.cancel()
+        if self.check:
+            self.check.unwanted.set()
+        self.check = None
+
+    def close(self) -> None:
+        self.stop()
+        self._publish([])
+
+    async def wait(self) -> None:
+        """Give the present check a short while to end."""
+        await asyncio.wait([self._task], timeout=_PATIENCE_SECONDS)
+
+    async def _check(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        (project,) = await in_thread(self._projects.find, [self.path])
+        if self._thread and self._earlier and self._earlier.project == project:
+            # An unwanted check ends at its next turn, or when its model is loaded.
+            await self._report_on(self._earlier, self._thread)
+        check = Check(self.buffer.snapshot(), self._named, project, self._earlier)
+        self.check = self._earlier = check
+        self._thread = thread = in_thread(check.run, self._projects)
+        thread.add_done_callback(asyncio.Future.exception)  # or an unwanted check's is logged
+        await self._report_on(check, thread)
+        diagnostics, error = [p.diagnostic for p in check.problems], thread.exception()
+        if error:
+            if not isinstance(error, ZhengziError):
+                _log.error("could not check %s", self.path, exc_info=error)
+            message = printable(f"Not checked: {error}")
+            where, level = check.snapshot.range(0, 0), types.DiagnosticSeverity.Error
+            diagnostics.insert(0, types.Diagnostic(where, message, level, source=SOURCE))
+        self.fault = str(error) if isinstance(error, SettingsError) else None
+        self._complain()
+        self._publish(diagnostics)
+
+    async def _report_on(self, check: Check, thread: asyncio.Future[None]) -> None:
+        """Until the check ends, show its progress and what it has found so far."""
+        progress, token = self._server.work_done_progress, None
+        window = self._server.client_capabilities.window
+        try:
+            while not (await asyncio.wait([thread], timeout=_REPORT_SECONDS))[0]:
+                # Fewer than are shown would make the underlines flicker.
+                if check is self.check and len(check.problems) > self._shown:
+                    self._publish([problem.diagnostic for problem in check.problems[:]])
+                if not (window and window.work_done_progress):
+                    continue
+                if token is None:
+                    progress.create(token := str(uuid.uuid4()))
+                    progress.begin(token, types.WorkDoneProgressBegin("Zhengzi"))
+                doing = "loading the model" if check.is_loading else f"checking {self.path.name}"
+                progress.report(token, types.WorkDoneProgressReport(message=doing))
+        finally:
+            if token:
+                progress.end(token, types.WorkDoneProgressEnd())
+
+    def _publish(self, diagnostics: list[types.Diagnostic]) -> None:
+        self._shown = len(diagnostics)
+        self._server.text_document_publish_diagnostics(
+            types.PublishDiagnosticsParams(self.uri, diagnostics, self.version)
+        )

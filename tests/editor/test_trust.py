@@ -1,0 +1,32 @@
+import json
+
+import pytest
+
+from zhengzi import InputError
+from zhengzi.editor.trust import check_harmless
+from zhengzi.scoring.locating import locate
+from zhengzi.scoring.panel_folder import CAUSAL_PANEL, ENCODER_PANEL, TRUNK_FOLDER
+
+
+def model(folder, **changes):
+    folder.mkdir(exist_ok=True)
+    table = json.loads((locate("base") / "model.json").read_bytes())
+    (folder / "model.json").write_text(json.dumps(table | changes))
+    return str(folder)
+
+
+@pytest.mark.parametrize("in_panel", [False, True])
+def test_a_model_may_name_only_a_backbone_that_needs_no_new_download(tmp_path, in_panel):
+    name = model(tmp_path, kind=ENCODER_PANEL)
+    folder = tmp_path / TRUNK_FOLDER if in_panel else tmp_path
+    for changes in {}, {"backbone": None}, {"backbone": {"name": str(tmp_path)}}:
+        model(folder, **changes)
+        check_harmless("model", name)
+    model(folder, backbone={"name": "someone/bert"})
+    with pytest.raises(InputError, match="another backbone"):
+        check_harmless("model", name)
+
+
+def test_a_causal_panel_needs_trust(tmp_path):
+    with pytest.raises(InputError, match="Transformers"):
+        check_harmless("model", model(tmp_path, kind=CAUSAL_PANEL))
