@@ -1,0 +1,1 @@
+"""`zhengzi serve`: an HTTP API, LanguageTool's protocol and a review page."""

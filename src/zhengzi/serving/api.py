@@ -1,0 +1,61 @@
+"""`POST /v1/correct`."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from zhengzi.corrector import Corrector
+from zhengzi.edits import Result
+from zhengzi.errors import InputError
+from zhengzi.serving.engine import Options, Shared
+from zhengzi.serving.limits import MOST_TEXTS
+from zhengzi.serving.responses import Json
+
+router = APIRouter(tags=["Zhengzi"])
+
+
+class Correction(Options):
+    """Give `text` or `texts`. A word list adds to the server's own."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "少先队员因该为老人让坐"}]})
+
+    text: str | None = None
+    texts: list[str] | None = Field(None, max_length=MOST_TEXTS, fail_fast=True)
+
+
+class Results(BaseModel):
+    """The answer to `texts`, in their order."""
+
+    results: list[Result]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    status: {"model": Problem, "description": meaning}
+    for status, meaning in [
+        (400, "The body or an option is not valid."),
+        (401, "The API key is missing or wrong."),
+        (413, "The request is past a limit of size."),
+        (429, "The queue is full. Try again after `Retry-After` seconds."),
+        ("default", "Any other failure."),
+    ]
+}
+
+
+@router.post("/v1/correct", response_model=Result | Results, responses=_FAILURES)
+async def correct(request: Correction, engine: Shared) -> Response:
+    """Correct one text or many. Offsets count code points of `source`."""
+    if (request.text is None) == (request.texts is None):
+        raise InputError("give either text or texts")
+    texts = request.texts or [] if request.text is None else [request.text]
+    engine.limits.check(sum(map(len, texts)))
+
+    def work(corrector: Corrector) -> Response:
+        results = [result.to_dict() for result in corrector.correct_batch(texts)]
+        return Json({"results": results} if request.text is None else results[0])
+
+    return await engine.run(work, request)

@@ -1,0 +1,88 @@
+"""Run a request's work in a thread, with a corrector that has its options and shares the model."""
+
+import functools
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+import anyio
+import anyio.to_thread
+from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, Field
+
+from zhengzi.corrector import Corrector
+from zhengzi.serving.batching import Batcher, Ticket
+from zhengzi.serving.limits import LONGEST_WORD, MOST_WORDS, Limits
+from zhengzi.serving.metrics import Metrics
+
+T = TypeVar("T")
+_Word = Annotated[str, Field(max_length=LONGEST_WORD)]
+_Words = Annotated[list[_Word], Field(max_length=MOST_WORDS, fail_fast=True)]
+
+
+class Options(BaseModel):
+    """A list adds to the server's own. Any other option takes the place of the server's."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    threshold: float | None = Field(
+        None, ge=0, le=1, description="The confidence from which an edit is applied."
+    )
+    profile: _Word | None = Field(None, description="`typing`, `asr` or `ocr`.")
+    slips: bool | None = Field(None, description="Whether to fix extra and missing characters.")
+    protect: _Words = Field([], description="Words that are never edited.")
+    replace: dict[_Word, _Word] = Field(
+        {}, max_length=MOST_WORDS, description="Wrong words, each with the right one."
+    )
+    terms: _Words = Field([], description="Terms whose misspellings are corrected.")
+
+
+class Engine:
+    def __init__(self, corrector: Corrector, limits: Limits, metrics: Metrics) -> None:
+        self.limits = limits
+        self._corrector = corrector
+        self._batcher = Batcher(corrector.scorer, metrics.batch_passages.observe)
+        self._threads = anyio.CapacityLimiter(limits.requests)
+        # A client sends the same lists again and again, and compiling them is the costly part.
+        self._with_lists = functools.lru_cache(8)(self._add_lists)
+
+    async def run(self, work: Callable[[Corrector], T], options: Options | None = None) -> T:
+        """If the caller is cancelled, the model reads no more for it."""
+        ticket, chosen = Ticket(self._batcher), options or Options()
+
+        def in_thread() -> T:
+            lists = tuple(chosen.protect), tuple(chosen.replace.items()), tuple(chosen.terms)
+            corrector = self._with_lists(*lists).with_options(
+                threshold=chosen.threshold, profile=chosen.profile, slips=chosen.slips
+            )
+            corrector.scorer = ticket
+            return work(corrector)
+
+        try:
+            return await anyio.to_thread.run_sync(
+                in_thread, abandon_on_cancel=True, limiter=self._threads
+            )
+        finally:
+            ticket.abandoned.set()
+
+    def close(self) -> None:
+        self._batcher.close()
+
+    def _add_lists(
+        self,
+        protect: tuple[str, ...],
+        replace: tuple[tuple[str, str], ...],
+        terms: tuple[str, ...],
+    ) -> Corrector:
+        own = self._corrector.lexicon
+        return self._corrector.with_options(
+            protect=[*own.protect, *protect] if protect else None,
+            replace={**own.replace, **dict(replace)} if replace else None,
+            terms=[*own.terms, *terms] if terms else None,
+        )
+
+
+async def _engine(request: Request) -> Engine:
+    return request.app.state.engine
+
+
+Shared = Annotated[Engine, Depends(_engine)]

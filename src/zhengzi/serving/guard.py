@@ -1,0 +1,123 @@
+"""What every request passes first: access, limits, and a watch for the client's leaving."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Iterator
+
+import anyio
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from zhengzi.listening import disconnection
+from zhengzi.serving.access import Access
+from zhengzi.serving.limits import Limits, check_size
+from zhengzi.serving.metrics import Metrics
+from zhengzi.serving.responses import failure, route_path
+
+_CLIENT_LEFT = 499  # as nginx counts it
+_SILENT_SECONDS = 60  # how long an upload may stall
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+_PAGE_POLICY = _POLICY + "object-src 'none'; require-trusted-types-for 'script'"
+_SWAGGER_POLICY = _POLICY + "script-src 'self' 'unsafe-inline'; img-src 'self' data:"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access, limits: Limits, metrics: Metrics) -> None:
+        self._app, self._access, self._limits, self._metrics = app, access, limits, metrics
+        self._queued = self._held = 0
+        metrics.queued.set_function(lambda: self._queued)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        path, started, status = route_path(scope), time.perf_counter(), _CLIENT_LEFT
+
+        async def answer(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status, headers = message["status"], MutableHeaders(scope=message)
+                policy = _SWAGGER_POLICY if path == "/docs" else _PAGE_POLICY
+                headers["content-security-policy"] = policy
+                headers["x-content-type-options"] = "nosniff"
+                headers["cache-control"] = "no-cache" if "etag" in headers else "no-store"
+            await send(message)
+
+        problem: Exception | None = None
+        try:
+            await self._admit(Request(scope, receive), answer)
+        except ClientDisconnect:
+            pass
+        except asyncio.CancelledError:  # uvicorn's last step in shutting down
+            problem = HTTPException(503, "the server is shutting down")
+        except Exception as error:
+            problem = error.exceptions[0] if isinstance(error, ExceptionGroup) else error
+        if problem:
+            response = failure(path, problem)
+            if status == _CLIENT_LEFT:
+                await response(scope, receive, answer)
+        route = getattr(scope.get("route"), "name", "other")
+        self._metrics.requests.labels(route, status).inc()
+        self._metrics.seconds.labels(route).observe(time.perf_counter() - started)
+
+    async def _admit(self, request: Request, send: Send) -> None:
+        path = route_path(request.scope)
+        self._access.check_sender(path, request.headers)
+        is_ours = path.startswith(("/v1/", "/review/"))
+        if is_ours or path == "/metrics":  # LanguageTool's key may be in the body
+            self._access.check_key(request.headers)
+        limit = self._limits.upload if path.startswith("/review/") else self._limits.body
+        check_size(int(request.headers.get("content-length", 0)), limit, "bytes")
+        body = bytearray()
+        try:
+            await self._read(request, body, limit)
+            with self._place() if is_ours or path.endswith("/check") else contextlib.nullcontext():
+                await self._answer_while_connected(request, bytes(body), send)
+        finally:
+            self._held -= len(body)
+
+    async def _read(self, request: Request, body: bytearray, limit: int) -> None:
+        with anyio.move_on_after(_SILENT_SECONDS) as patience:
+            async for chunk in request.stream():
+                patience.deadline = anyio.current_time() + _SILENT_SECONDS
+                body += chunk
+                self._held += len(chunk)
+                check_size(len(body), limit, "bytes")
+                if chunk and self._held > self._limits.held:
+                    raise _busy(f"{self._limits.held:,} bytes")
+        if patience.cancelled_caught:
+            raise HTTPException(408, f"nothing more was sent for {_SILENT_SECONDS} seconds")
+
+    @contextlib.contextmanager
+    def _place(self) -> Iterator[None]:
+        if self._queued >= self._limits.requests:
+            raise _busy(f"{self._limits.requests:,} requests")
+        self._queued += 1
+        try:
+            yield
+        finally:
+            self._queued -= 1
+
+    async def _answer_while_connected(self, request: Request, body: bytes, send: Send) -> None:
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            if not unread:
+                await anyio.sleep_forever()
+            return unread.pop()
+
+        async def cancel_on_disconnect() -> None:
+            await disconnection(request)
+            tasks.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(cancel_on_disconnect)
+            await self._app(request.scope, replay, send)
+            tasks.cancel_scope.cancel()
+
+
+def _busy(limit: str) -> HTTPException:
+    return HTTPException(429, f"the queue is at its limit of {limit}", {"retry-after": "1"})

@@ -1,0 +1,48 @@
+"""A finding as the review page shows it: within its word, with pinyin and a reason."""
+
+from typing import Any
+
+from zhengzi.checking.findings import Finding, reason
+from zhengzi.checking.words import word_around
+from zhengzi.edits import Edit
+from zhengzi.language.script import Shadow
+from zhengzi.serving.reasons import chinese_reason
+
+
+def mark(finding: Finding, fitting: list[Edit]) -> dict[str, Any]:
+    """`fitting` are the choices that the document can hold. Each `pinyin` is the whole word's."""
+    edit, (lead, tail) = finding.edit, word_around(finding)
+    confidences = {other.replacement: other.confidence for other in edit.alternatives}
+
+    def pinyin(middle: str) -> list[str]:
+        start = len(finding.before)
+        syllables = _pinyin(finding.before + middle + finding.after)
+        return syllables[start - len(lead) : start + len(middle) + len(tail)]
+
+    texts = [choice.replacement for choice in fitting or [edit]]
+    return {
+        "start": edit.start,
+        "end": edit.end,
+        "lead": lead,
+        "tail": tail,
+        "pinyin": pinyin(edit.original),
+        "choices": [
+            {
+                "text": text,
+                "confidence": confidences.get(text, edit.confidence),
+                "pinyin": pinyin(text),
+            }
+            for text in texts
+        ],
+        "sure": finding.is_confident,
+        "fixable": bool(fitting),
+        "reason": {"zh": chinese_reason(edit.kind), "en": reason(edit.kind)},
+        "explanation": edit.to_dict().get("explanation"),
+    }
+
+
+def _pinyin(text: str) -> list[str]:
+    """A syllable with its tone mark, or nothing, for each character."""
+    from pypinyin import Style, lazy_pinyin  # loads dictionaries that the API can do without
+
+    return lazy_pinyin(Shadow(text).text, Style.TONE, errors=lambda others: [""] * len(others))
