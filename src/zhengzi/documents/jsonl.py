@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from zhengzi.documents import columns
 from zhengzi.documents.runs import Run, unescaped
 from zhengzi.documents.text import TextDocument
+from zhengzi.errors import InputError
 
 _RECORD = re.compile(r"[^\s][^\r\n]*+")
-_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[{}]')
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[][{}]')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
+_DECODER = json.JSONDecoder(strict=False)
 _DEEPEST = 100
+_LONGEST_NAME = 1000  # or a huge key would be copied for every key inside it
 
 
 class JsonLines(TextDocument):
@@ -23,37 +26,57 @@ class JsonLines(TextDocument):
         fields: dict[str, None] = {}  # those seen so far, in order
         fold = functools.lru_cache(4096)(columns.fold)
         for record in _RECORD.finditer(self.source):
-            self._validate(record)
             is_ascii = record[0].isascii()
-            escape = functools.partial(_escape, as_ascii=is_ascii)
-            # For each open object, its current field and whether that is chosen.
-            path = [("", columns.EVERY_COLUMN in wanted)]
-            for token in _TOKEN.finditer(self.source, *record.span()):
-                if token[0] == "{":
-                    path.append(path[-1])
-                    if len(path) > _DEEPEST:
-                        raise self._error_at(token.start(), f"nested deeper than {_DEEPEST} levels")
-                elif token[0] == "}":
-                    path.pop()
-                elif token[2]:
-                    outer, is_chosen = path[-2]
-                    field = f"{outer}.{json.loads(token[1])}".removeprefix(".")
-                    path[-1] = field, is_chosen or fold(field) in wanted
-                    if len(fields) < 100 or fold(field) in wanted:
-                        fields[field] = None
-                elif path[-1][1]:
-                    inside = token.start() + 1, token.end() - 1
-                    yield Run(list(unescaped(self.source, *inside, _ESCAPE, _unescape)), escape)
+            try:
+                for path, token in walk(self.source, *record.span()):
+                    if is_key(token):
+                        if len(fields) < 100 or fold(path[-1]) in wanted:
+                            fields[path[-1]] = None
+                    elif columns.EVERY_COLUMN in wanted or not wanted.isdisjoint(map(fold, path)):
+                        yield string_run(token, is_ascii)
+            except InputError as error:
+                raise self._error_at(record.start(), str(error)) from None
         if problem := columns.missing(self.columns, fields, fields):
             raise self._error(problem)
 
-    def _validate(self, record: re.Match[str]) -> None:
-        try:
-            json.loads(record[0], parse_int=str, strict=False)
-        except json.JSONDecodeError as error:
-            raise self._error_at(record.start(), f"not JSON ({error.msg})") from None
-        except RecursionError:
-            raise self._error_at(record.start(), f"nested deeper than {_DEEPEST} levels") from None
+
+def walk(source: str, start: int, end: int) -> Iterator[tuple[list[str], re.Match[str]]]:
+    """Each key and string of the record at `start:end`, with the field of each open bracket.
+
+    The last of those is the token's own field. The list is reused.
+    """
+    too_deep = f"nested deeper than {_DEEPEST} levels"
+    try:
+        json.loads(source[start:end], parse_int=str, strict=False)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not JSON ({error.msg})") from None
+    except RecursionError:
+        raise InputError(too_deep) from None
+    path = [""]
+    for token in _TOKEN.finditer(source, start, end):
+        if token[1]:
+            if is_key(token):
+                path[-1] = f"{path[-2][:_LONGEST_NAME]}.{string_of(token)}".removeprefix(".")
+            yield path, token
+        elif token[0] in "]}":
+            path.pop()
+        elif len(path) > _DEEPEST:
+            raise InputError(too_deep)
+        else:
+            path.append(path[-1])
+
+
+def is_key(token: re.Match[str]) -> bool:
+    return bool(token[2])
+
+
+def string_of(token: re.Match[str]) -> str:
+    return _DECODER.decode(token[1]) if "\\" in token[1] else token[1][1:-1]
+
+
+def string_run(token: re.Match[str], as_ascii: bool) -> Run:
+    pieces = unescaped(token.string, token.start() + 1, token.end() - 1, _ESCAPE, _unescape)
+    return Run(list(pieces), functools.partial(_escape, as_ascii=as_ascii))
 
 
 @functools.lru_cache(16384)
