@@ -1,0 +1,63 @@
+"""Reach the strings inside an Arrow column of structs and lists, and put others in their place."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from zhengzi.language.arrays import Ints
+
+_STRINGS = pa.string(), pa.large_string(), pa.string_view()
+_LISTS = pa.ListType, pa.LargeListType
+
+
+class Leaf(NamedTuple):
+    name: str  # `outer.inner`
+    steps: tuple[int, ...]  # the column's number, then the member's at each struct
+
+
+def text_leaves(fields: Iterable[pa.Field], outer: Leaf | None = None) -> Iterator[Leaf]:
+    for n, field in enumerate(fields):
+        name = f"{outer.name}.{field.name}" if outer else field.name
+        leaf, kind = Leaf(name, (*outer.steps, n) if outer else (n,)), field.type
+        while isinstance(kind, (*_LISTS, pa.DictionaryType)):
+            kind = kind.value_type
+        if pa.types.is_struct(kind):
+            yield from text_leaves(kind, leaf)
+        elif kind in _STRINGS:
+            yield leaf
+
+
+def read_strings(batch: pa.RecordBatch, leaf: Leaf) -> tuple[list[bytes | None], Ints]:
+    """Each string, as bytes since it may not be valid, and its row. The batch is not a slice."""
+    array, steps, rows = batch[leaf.steps[0]], iter(leaf.steps[1:]), np.arange(len(batch))
+    while True:
+        if pa.types.is_struct(array.type):
+            array = array.flatten()[next(steps)]  # null where the struct is
+        elif isinstance(array.type, _LISTS):
+            array, rows = array.values, rows.repeat(np.diff(array.offsets))
+        else:
+            return array.cast(pa.large_string()).view(pa.large_binary()).to_pylist(), rows
+
+
+def with_strings(batch: pa.RecordBatch, leaf: Leaf, strings: list[bytes | None]) -> pa.RecordBatch:
+    """`batch`, with `strings` in place of those that `read_strings` gave."""
+    n, *steps = leaf.steps
+    texts = pa.array(strings, pa.large_binary()).view(pa.large_string())
+    return batch.set_column(n, batch.field(n), _rebuilt(batch[n], steps, texts))
+
+
+def _rebuilt(array: pa.Array, steps: list[int], texts: pa.Array) -> pa.Array:
+    kind = array.type
+    if pa.types.is_struct(kind):
+        children = [array.field(n) for n in range(kind.num_fields)]
+        children[steps[0]] = _rebuilt(children[steps[0]], steps[1:], texts)
+    elif isinstance(kind, _LISTS):
+        children = [_rebuilt(array.values, steps, texts)]
+    elif pa.types.is_dictionary(kind):
+        return texts.cast(kind.value_type).dictionary_encode().cast(kind)
+    else:
+        return texts.cast(kind)
+    buffers = array.buffers()[: kind.num_buffers]
+    return pa.Array.from_buffers(kind, len(array), buffers, children=children)
