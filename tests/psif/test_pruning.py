@@ -1,12 +1,16 @@
 import dataclasses
+from pathlib import Path
 
 import pytest
 import torch
 
 from tests.tiny import COMBINATIONS, SENTENCES
+from zhengzi.language.tables import BASE_FOLDER
 from zhengzi.psif.losses import surprise
 from zhengzi.psif.network import PSIF
 from zhengzi.psif.pruning import importance, prune
+from zhengzi.scoring.folder import Description, write_folder
+from zhengzi.training.settings import read_table
 
 pytest_plugins = ["tests.tiny"]
 
@@ -25,6 +29,14 @@ def test_every_preset_can_be_halved_and_keeps_its_last_layer(tiny, presets):
     small, logits, before = pruned(tiny, network, width=16, heads=2, inner=24, layers=1)
     assert logits.shape == before.shape
     assert torch.isin(small.layers[0].up.weight, network.layers[1].up.weight).all()
+
+
+def test_the_small_recipe_makes_a_folder_under_30_mb(tiny, tmp_path):
+    sizes = read_table(Path(__file__).parents[2] / "recipes" / "small.toml")["architecture"]
+    shape = dataclasses.replace(Description.load(BASE_FOLDER).architecture, **sizes)
+    weights = {name: w.numpy() for name, w in PSIF(shape, tiny.prior).state_dict().items()}
+    write_folder(tmp_path, Description(shape, None), weights, BASE_FOLDER)
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*")) < 30_000_000
 
 
 def test_dead_neurons_go_first_and_are_not_missed(tiny):
