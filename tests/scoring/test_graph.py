@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -91,6 +93,18 @@ def test_a_forked_process_does_not_wait_for_its_parents_threads(path, queries):
     child.join(30)
     child.kill()
     assert child.exitcode == 0
+
+
+def test_a_program_can_end_with_batches_under_way(path):
+    program = """
+import sys, numpy as np
+from zhengzi.scoring.runtime import OnnxNetwork, Query
+answers = OnnxNetwork(sys.argv[1], threads=4).run([Query(*[np.arange(30)] * 3)] * 200)
+sys.setswitchinterval(60)  # the other threads cannot report back unless this one waits
+next(answers)
+next(answers)
+"""
+    subprocess.run([sys.executable, "-c", program, path], check=True, timeout=60)
 
 
 def test_a_build_leaves_only_the_graph(path):

@@ -41,7 +41,7 @@ def _reaches(path: Path, shape: Architecture, weights: Mapping[str, Floats]) -> 
     proportion to the median keeps a column that was quiet in the trial from being clipped later.
     """
     with path.with_suffix(".data").open("wb") as data:
-        g = GraphBuilder(data, int8=True)
+        g = GraphBuilder(data, int8=True, packed=False)  # which saves a first run 90 MB
         network = _Psif(g, shape, weights, {})
         network.encode()
         last = np.array([-shape.width]), np.array([3 * shape.width]), np.array([1])
@@ -174,7 +174,7 @@ class _Psif:
         g, each = self.g, np.arange(heads, dtype=np.int32)
         firsts = g.op("Mul", self.grid, np.array(3 * heads, np.int32))
         there = [g.op("Add", firsts, n * heads + each[:, None, None]) for n in range(3)]
-        cells = g.op("ReduceProd", g.op("Cast", g.op("Shape", self.grid), to=INT32))
+        cells = g.op("Cast", g.op("Size", self.grid), to=INT32)
         back = g.op("Add", g.op("Unsqueeze", self.cells, np.array([1])), g.op("Mul", cells, each))
         return [*there, back]
 

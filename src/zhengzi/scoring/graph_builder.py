@@ -20,10 +20,13 @@ _GELU_DIP = 0.17  # how far below 0 it goes
 
 
 class GraphBuilder:
-    """Values are named by strings. A NumPy array given as an input becomes a constant."""
+    """Values are named by strings. A NumPy array given as an input becomes a constant.
 
-    def __init__(self, data: BinaryIO, int8: bool) -> None:
-        self._data, self._int8 = data, int8
+    Unless `packed`, ONNX Runtime reads weights from the file as it runs, and makes no faster copy.
+    """
+
+    def __init__(self, data: BinaryIO, int8: bool, packed: bool = True) -> None:
+        self._data, self._int8, self._packed = data, int8, packed
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -93,6 +96,8 @@ class GraphBuilder:
             tensor.external_data.add(key=key, value=str(entry))
         self._data.write(value.tobytes())
         self._constants.append(tensor)
+        if not self._packed:  # it packs only what no input could replace
+            self._inputs.append(helper.make_tensor_value_info(name, tensor.data_type, value.shape))
         return name
 
     def save(self, path: Path, **outputs: str) -> None:

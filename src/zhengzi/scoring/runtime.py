@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import weakref
 from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -46,6 +47,11 @@ class _Started(NamedTuple):
     inputs: dict[str, Ints]
     outputs: SimpleQueue[list[Floats]]
 
+    def wait(self) -> list[Floats]:
+        """The outputs, or none if the batch failed. They stay for whoever else waits."""
+        self.outputs.put(outputs := self.outputs.get())
+        return outputs
+
 
 class Network(Protocol):
     def run(self, queries: Sequence[Query]) -> Iterator[Answer]:
@@ -87,6 +93,8 @@ class OnnxNetwork:
         pool = self._pool if os.getpid() == self._process else 0  # a fork leaves its threads behind
         batches = deque(_batches(queries, self._batch_tokens))
         ahead: deque[_Started] = deque()
+        # A batch still running when the interpreter stops would abort the process.
+        finish = weakref.finalize(self, lambda: [started.wait() for started in list(ahead)])
         try:
             while batches or ahead:
                 # This thread keeps enough to finish last, as it can be helped but cannot help.
@@ -97,12 +105,11 @@ class OnnxNetwork:
                     inputs = _feed([queries[n] for n in members], width)
                     yield Answer(members, *self._session.run(None, inputs))
                 while ahead and not (batches and ahead[0].outputs.empty()):
-                    members, inputs, outputs = ahead.popleft()
-                    # A failure gives no outputs, and running it here raises its error.
-                    yield Answer(members, *(outputs.get() or self._session.run(None, inputs)))
+                    # Running a failed batch again here raises its error.
+                    outputs = ahead[0].wait() or self._session.run(None, ahead[0].inputs)
+                    yield Answer(ahead.popleft().members, *outputs)
         finally:
-            for started in ahead:  # the pool must not outlive their inputs, or the interpreter
-                started.outputs.get()
+            finish()
 
     def _start(self, queries: Sequence[Query], members: list[int], width: int) -> _Started:
         started = _Started(members, _feed([queries[n] for n in members], width), SimpleQueue())
