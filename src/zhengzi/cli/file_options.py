@@ -1,11 +1,9 @@
 """Options that `check`, `fix` and `lsp` share. Those not given come from the configuration."""
 
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 import typer
-
-from zhengzi.cli import options
 
 Paths = Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)]
 Columns = Annotated[
@@ -23,8 +21,6 @@ Config = Annotated[
         "--config", metavar="FILE", help="The configuration. [default: the nearest above each file]"
     ),
 ]
-Model = Annotated[str | None, get_args(options.Model)[1]]
-Profile = Annotated[str | None, get_args(options.Profile)[1]]
 Suggestions = Annotated[
     bool | None,
     typer.Option("--suggestions/--no-suggestions", help="Report the less sure findings too."),
