@@ -13,7 +13,7 @@ from zhengzi.scoring.scorer import Scorer
 if TYPE_CHECKING:
     from zhengzi.language.tables import Language
 
-WEIGHT = 0.05  # the most that did no harm on development data, with a model weak at Chinese
+WEIGHT = 0.05  # on development data, even a model weak at Chinese does little harm at this
 _UNSURE = 0.1, 0.95  # the confidences between which the language model is asked
 _WINDOW = 16  # characters on each side of an edit
 _STRONGEST = 10.0  # nats; what a model says of rare text is often extreme
@@ -29,7 +29,7 @@ class LanguageModel(Protocol):
 
 
 class Rescorer:
-    """Adds `weight` times the language model's log-likelihood ratio to each candidate's log-odds."""
+    """Adds `weight` times the judge's log-likelihood ratio to each candidate's log-odds."""
 
     def __init__(self, model: Scorer, judge: LanguageModel, weight: float = WEIGHT) -> None:
         self.model, self.judge, self.weight = model, judge, weight
