@@ -3,11 +3,15 @@ import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import pytest
 
+from tests.llm.servers import running
 from tests.serving.waiting import until
-from zhengzi import InputError
+from zhengzi import Corrector, InputError
+from zhengzi.listening import server
 from zhengzi.serving.access import Access
+from zhengzi.serving.app import create_app
 from zhengzi.serving.limits import Limits
 
 TYPO = {"text": "我因该去"}
@@ -110,3 +114,15 @@ def test_a_crash_is_logged_without_the_text(client, caplog):
         streamed = client.post("/review/check", json={"texts": ["机密系统崩溃"]})
     assert response.status_code == 500 and response.json() == streamed.json()
     assert "RuntimeError" in caplog.text and "机密" not in caplog.text + response.text
+
+
+def test_a_request_that_outlasts_the_shutdown_is_told_so(model):
+    model.gate.clear()
+    stopping = server(create_app(Corrector(model)), grace_seconds=0)
+    with running(stopping) as url, httpx2.Client(trust_env=False) as client:
+        with ThreadPoolExecutor() as pool:
+            late = pool.submit(client.post, f"{url}/v1/correct", json=TYPO, timeout=30)
+            until(model.is_reading.is_set)
+            stopping.should_exit = True
+        model.gate.set()
+    assert late.result().status_code == 503

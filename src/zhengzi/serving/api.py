@@ -35,14 +35,11 @@ class Problem(BaseModel):
 
 
 _FAILURES: dict[int | str, dict[str, Any]] = {
-    status: {"model": Problem, "description": meaning}
-    for status, meaning in [
-        (400, "The body or an option is not valid."),
-        (401, "The API key is missing or wrong."),
-        (413, "The request is past a limit of size."),
-        (429, "The queue is full. Try again after `Retry-After` seconds."),
-        ("default", "Any other failure."),
-    ]
+    400: {"model": Problem, "description": "The body or an option is not valid."},
+    401: {"model": Problem, "description": "The API key is missing or wrong."},
+    413: {"model": Problem, "description": "The request is past a limit of size."},
+    429: {"model": Problem, "description": "The queue is full. Wait `Retry-After` seconds."},
+    "default": {"model": Problem, "description": "Any other failure."},
 }
 
 
@@ -51,7 +48,7 @@ async def correct(request: Correction, engine: Shared) -> Response:
     """Correct one text or many. Offsets count code points of `source`."""
     if (request.text is None) == (request.texts is None):
         raise InputError("give either text or texts")
-    texts = request.texts or [] if request.text is None else [request.text]
+    texts = [request.text] if request.text is not None else (request.texts or [])
     engine.limits.check(sum(map(len, texts)))
 
     def work(corrector: Corrector) -> Response:

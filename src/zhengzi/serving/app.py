@@ -36,7 +36,7 @@ def create_app(
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with contextlib.closing(Engine(corrector, limits, counters)) as app.state.engine:
+        async with contextlib.aclosing(Engine(corrector, limits, counters)) as app.state.engine:
             yield
 
     async def refuse(request: Request, error: Exception) -> Response:

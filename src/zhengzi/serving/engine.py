@@ -25,15 +25,17 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     threshold: float | None = Field(
-        None, ge=0, le=1, description="The confidence from which an edit is applied."
+        default=None, ge=0, le=1, description="The confidence from which an edit is applied."
     )
-    profile: _Word | None = Field(None, description="`typing`, `asr` or `ocr`.")
-    slips: bool | None = Field(None, description="Whether to fix extra and missing characters.")
-    protect: _Words = Field([], description="Words that are never edited.")
+    profile: _Word | None = Field(default=None, description="`typing`, `asr` or `ocr`.")
+    slips: bool | None = Field(
+        default=None, description="Whether to fix extra and missing characters."
+    )
+    protect: _Words = Field(default=[], description="Words that are never edited.")
     replace: dict[_Word, _Word] = Field(
-        {}, max_length=MOST_WORDS, description="Wrong words, each with the right one."
+        default={}, max_length=MOST_WORDS, description="Wrong words, each with the right one."
     )
-    terms: _Words = Field([], description="Terms whose misspellings are corrected.")
+    terms: _Words = Field(default=[], description="Terms whose misspellings are corrected.")
 
 
 class Engine:
@@ -64,8 +66,8 @@ class Engine:
         finally:
             ticket.abandoned.set()
 
-    def close(self) -> None:
-        self._batcher.close()
+    async def aclose(self) -> None:
+        await anyio.to_thread.run_sync(self._batcher.close)
 
     def _add_lists(
         self,

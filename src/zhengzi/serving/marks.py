@@ -45,4 +45,7 @@ def _pinyin(text: str) -> list[str]:
     """A syllable with its tone mark, or nothing, for each character."""
     from pypinyin import Style, lazy_pinyin  # loads dictionaries that the API can do without
 
-    return lazy_pinyin(Shadow(text).text, Style.TONE, errors=lambda others: [""] * len(others))
+    def blanks(others: str) -> Any:  # pypinyin takes a list here, though its types omit that
+        return [""] * len(others)
+
+    return lazy_pinyin(Shadow(text).text, Style.TONE, errors=blanks)

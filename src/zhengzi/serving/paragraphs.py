@@ -45,4 +45,5 @@ class Excerpt(Paragraphs):
         return self._whole.ignores(run, edit)
 
     def can_apply(self, run: Run, edit: Edit) -> bool:
-        return (self._whole if self._whole.is_writable else super()).can_apply(run, edit)
+        rule = self._whole.can_apply if self._whole.is_writable else super().can_apply
+        return rule(run, edit)

@@ -1,7 +1,7 @@
 // Draws the margin: the current suggestion, and those that follow it.
 
 import { $, element, setText } from "./dom.js";
-import { canProtect, wordOf } from "./paragraphs.js";
+import { canProtect, sharedEnds, wordOf } from "./paragraphs.js";
 import { language, percent, say } from "./strings.js";
 
 const CONTEXT = 7;
@@ -31,9 +31,9 @@ export function drawCard(mark, position, choose) {
   $("card").className = verdict;
   $("verdict").textContent = say(verdict);
   $("change").replaceChildren(
-    drawWord("old", mark, mark.original, mark.pinyin),
+    drawWord("old", mark, mark.original, chosen.text, mark.pinyin),
     element("span", "arrow", "→"),
-    drawWord("new", mark, chosen.text, chosen.pinyin),
+    drawWord("new", mark, chosen.text, mark.original, chosen.pinyin),
   );
   $("change").classList.toggle("long", wordOf(mark).length + wordOf(mark, chosen.text).length > 5);
   $("reason").replaceChildren(
@@ -61,9 +61,10 @@ export function drawCard(mark, position, choose) {
 const chinese = (tag, ...children) => Object.assign(element(tag, "", ...children), { lang: "zh" });
 
 /** Each character in a square of writing paper, under its pinyin. */
-function drawWord(className, mark, middle, pinyin) {
-  const first = [...mark.lead].length;
-  const last = first + [...middle].length;
+function drawWord(className, mark, middle, other, pinyin) {
+  const [head, tail] = sharedEnds([...middle], [...other]);
+  const first = [...mark.lead].length + head;
+  const last = [...mark.lead, ...middle].length - tail;
   const squares = [...wordOf(mark, middle)].map((character, n) =>
     element(
       "span",

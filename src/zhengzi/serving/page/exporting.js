@@ -30,7 +30,7 @@ export async function download(state, asWord) {
   const { file, paragraphs, protect } = state;
   const [, stem, suffix] = (file?.upload.name ?? say("untitled")).match(/^(.*?)(\.[^.]*)?$/s);
   const name = stem + say("suffix");
-  const isInPlace = file?.writable && (file.tracked || !asWord);
+  const isInPlace = asWord ? file?.tracked : file?.writable;
   if (!isInPlace && !asWord) return save(new Blob([textOf(state)]), `${name}.txt`);
   const decided = paragraphs.map((paragraph) => ({
     text: paragraph.source,

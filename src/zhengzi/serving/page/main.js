@@ -60,7 +60,7 @@ function draw(reveal = false) {
   $("undo").disabled = !history.canUndo;
   $("redo").disabled = !history.canRedo;
   for (const id of ["copy", "download", "word"]) $(id).disabled = !size;
-  $("word").hidden = Boolean(file?.tracked);
+  $("download").hidden = Boolean(file?.tracked); // the other button downloads a Word file
 
   const number = left.findIndex(({ mark }) => mark === current) + 1;
   drawSheet(views, paragraphs.map((p) => p.label), [file, language]);

@@ -34,7 +34,7 @@ const STRINGS = {
   left: [(n) => `${n.toLocaleString("zh")} 处待处理`, (n) => `${n.toLocaleString("en")} to review`],
   clean: ["没有发现错别字", "No typos found"],
   finished: [(n) => `校对完毕，改了 ${n} 处`, (n) => `All reviewed, with ${plural(n, "change")}`],
-  acceptAll: [(n) => `接受 ${n} 处有把握的`, (n) => `Accept ${n} confident`],
+  acceptAll: [(n) => `接受 ${n} 处有把握的`, (n) => `Accept ${n.toLocaleString("en")} confident`],
   sure: ["有把握", "Confident"],
   unsure: ["供参考", "Less sure"],
   accepted: ["已接受", "Accepted"],
