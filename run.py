@@ -14,7 +14,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {"train": "train", "adapt": "train", "proxy": "llm", "mcp": "llm", "ucmmlu": "local"}
+EXTRAS = {
+    "train": "train",
+    "adapt": "train",
+    "proxy": "llm",
+    "mcp": "llm",
+    "serve": "serve",
+    "ucmmlu": "local",
+}
 
 
 def install(extra: str) -> None:

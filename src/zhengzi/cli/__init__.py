@@ -9,14 +9,17 @@ import typer
 from zhengzi import __version__
 from zhengzi.cli import (
     adapt,
+    batch,
     check,
     correct,
     corrupt,
     data,
     evaluate,
     fix,
+    lsp,
     mcp,
     proxy,
+    serve,
     train,
     ucmmlu,
 )
@@ -34,12 +37,15 @@ app = typer.Typer(
 app.command()(correct.correct)
 app.command()(check.check)
 app.command()(fix.fix)
+app.command()(batch.batch)
 app.command()(evaluate.evaluate)
 app.command()(corrupt.corrupt)
 app.command()(train.train)
 app.command()(adapt.adapt)
+app.command()(serve.serve)
 app.command()(proxy.proxy)
 app.command()(mcp.mcp)
+app.command()(lsp.lsp)
 app.add_typer(data.data, name="data")
 app.add_typer(ucmmlu.ucmmlu, name="ucmmlu")
 
