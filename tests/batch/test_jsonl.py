@@ -41,10 +41,10 @@ def test_a_nested_text_is_corrected_in_its_own_spelling(run, parts, as_ascii):
     assert out.read_bytes().decode() == line(corrected(text))
 
 
-def test_legacy_bytes_stay_legacy_despite_a_bad_line(run):
-    text = numbered(5)
-    out, summary = run(b'{"text": "\xff\xff"}\n' + text.encode("gbk"))
-    assert (out.read_bytes(), summary.set_aside) == (corrected(text).encode("gbk"), 1)
+def test_legacy_bytes_stay_legacy_despite_stray_lines(run):
+    text, strays = numbered(5), b'{"text": "\xff\xff"}\n' + lines({"text": "你好"}).encode()
+    out, summary = run(strays + text.encode("gbk"))
+    assert (out.read_bytes(), summary.set_aside) == (corrected(text).encode("gbk"), 2)
 
 
 def test_what_big5_cannot_hold_is_escaped(run):

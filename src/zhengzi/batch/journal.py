@@ -84,14 +84,13 @@ class Journal:
     def expect_shards(self, digests: Mapping[str, str]) -> None:
         """A shard may be added. Only one that could not be read may change or go."""
         known = self._database.execute("SELECT name, digest, failed FROM shards").fetchall()
+        for key, digest, failed in known:
+            if digests.get(name := json.loads(key)) != digest:
+                if not failed:
+                    change = "has changed" if name in digests else "is gone"
+                    raise self._refusal(f"other data ({name} {change})")
+                self.forget(name)
         with self._database as database:
-            for key, digest, failed in known:
-                if digests.get(name := json.loads(key)) != digest:
-                    if not failed:
-                        change = "has changed" if name in digests else "is gone"
-                        raise self._refusal(f"other data ({name} {change})")
-                    database.execute("DELETE FROM shards WHERE name = ?", [key])
-                    database.execute("DELETE FROM chunks WHERE shard = ?", [key])
             rows = ((json.dumps(name), digest) for name, digest in digests.items())
             database.executemany("INSERT OR IGNORE INTO shards VALUES (?, ?, 0, NULL)", rows)
 
@@ -115,6 +114,11 @@ class Journal:
 
     def fail(self, shard: str) -> None:
         self._change("UPDATE shards SET failed = 1 WHERE name = ?", json.dumps(shard))
+
+    def forget(self, shard: str) -> None:
+        with self._database as database:
+            database.execute("DELETE FROM shards WHERE name = ?", [json.dumps(shard)])
+            database.execute("DELETE FROM chunks WHERE shard = ?", [json.dumps(shard)])
 
     def finish(self, shard: str, outcome: Outcome) -> None:
         statement = "UPDATE shards SET failed = 0, outcome = ? WHERE name = ?"

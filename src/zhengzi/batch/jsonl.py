@@ -27,6 +27,7 @@ from zhengzi.errors import InputError
 from zhengzi.textfiles import decode
 
 _SAMPLE = 1 << 20  # bytes that tell the encoding
+_CHINESE = re.compile("[\u4e00-\u9fff]{2}")
 
 
 class _Line(NamedTuple):
@@ -92,6 +93,13 @@ class JsonLines:
                 yield line
 
     def _parse(self, data: bytes, record: Record) -> _Line:
+        # UTF-8 often passes for GBK too, as nonsense that an edit would then destroy.
+        if (
+            self._encoding != "utf-8"
+            and _is_valid(data, "utf-8")
+            and _CHINESE.search(data.decode())
+        ):
+            raise InputError(f"is in utf-8, and most lines are in {self._encoding}")
         try:
             # Files that were joined end to end have a byte order mark on later lines too.
             source = data.decode(self._encoding).removeprefix("\ufeff")

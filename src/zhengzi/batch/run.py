@@ -92,7 +92,8 @@ def _check_fields(source: object, shards: list[Shard], fields: Fields) -> None:
                     first_problem = f"{shard.source.name}, line {record.number}: {record.problem}"
     if absent and count:
         which = f"none of the first {count:,} records" if count == FIELD_WITHIN else "no record"
-        hint = f"the text fields are {quoted(seen)}" if seen else first_problem
+        rule = "JSON Lines has one whole object on each line, and a line feed after it"
+        hint = f"the text fields are {quoted(seen)}" if seen else f"{first_problem}. {rule}"
         raise InputError(f"{source}: {which} has a text field {min(absent)!r}; {hint}")
 
 

@@ -19,8 +19,11 @@ from zhengzi.scoring.hub import file_sha256
 def draft(shard: Shard, digest: str, fields: Fields, journal: Journal, chunks: int) -> Outcome:
     """Write the journal's drafts. `digest` is that of the file which the edits were made for."""
     counts = collections.Counter[str]()
-    changed = InputError(f"{shard.source}: changed during the run")
     found: Iterator[list[Edit]] = journal.edits(shard.name, chunks)
+
+    def changed() -> InputError:
+        journal.forget(shard.name)  # its edits may be for either content
+        return InputError(f"{shard.source}: changed during the run")
 
     def review(record: Record) -> list[list[Edit]]:
         edits = []
@@ -29,7 +32,7 @@ def draft(shard: Shard, digest: str, fields: Fields, journal: Journal, chunks: i
             if made is None or any(
                 e.end > len(text) or text[e.start : e.end] != e.original for e in made
             ):
-                raise changed
+                raise changed()
             edits.append(made)
             counts["characters"] += len(text)
             counts["edits"] += len(made)
@@ -40,13 +43,15 @@ def draft(shard: Shard, digest: str, fields: Fields, journal: Journal, chunks: i
             reasons.write(f"{record.number}\t{record.problem}\n".encode(errors="backslashreplace"))
         return edits
 
+    if file_sha256(shard.source) != digest:
+        raise changed()
     with contextlib.ExitStack() as files:
         out, aside, reasons = (files.enter_context(path.open("wb")) for path in journal.drafts)
         reasons.write(b"line\treason\n")
         packed = files.enter_context(through_codec(out, shard.products.output))
         shard.open(fields).copy(review, packed, aside)
     if next(found, None) is not None or file_sha256(shard.source) != digest:
-        raise changed
+        raise changed()
     if not counts["set_aside"]:
         journal.drafts.rejected.unlink()
         journal.drafts.reasons.unlink()
