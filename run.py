@@ -17,6 +17,7 @@ PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = {
     "train": "train",
     "adapt": "train",
+    "batch": "parquet",
     "proxy": "llm",
     "mcp": "llm",
     "serve": "serve",
@@ -46,7 +47,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("dev")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    install(EXTRAS.get(arguments[0], "") if arguments else "")
+    extra = EXTRAS.get(arguments[0], "") if arguments else ""
+    install("ray" if any(word.startswith("--ray") for word in arguments) else extra)
     return subprocess.call([PYTHON, "-P", "-m", "zhengzi", *arguments])
 
 
