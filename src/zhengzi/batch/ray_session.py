@@ -29,7 +29,7 @@ def ray_session(address: str | None, cpus: int | None = None) -> Iterator[None]:
             "Ray Data does not run through Ray Client: run this on a machine of the cluster, "
             "with --ray-address auto or HOST:PORT"
         )
-    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
+    if (imported := sys.modules.get("ray")) and imported.is_initialized():
         yield
         return
     private = _NO_REPORTS | ({} if address else _LOOPBACK | _TOKEN)
