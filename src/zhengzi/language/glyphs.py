@@ -29,16 +29,23 @@ class Glyphs:
 
     def similarity_to_all(self, ids: Ints) -> Floats:
         """`[len(ids), vocabulary]`: `similarity` against every token."""
-        return self._dense[ids] / np.float32(_STEPS)
+        bounds, others, similarities = self._both_ways
+        table = np.zeros((len(ids), len(bounds) - 1), np.float32)
+        for row, start, end in zip(table, bounds[ids], bounds[ids + 1], strict=True):
+            row[others[start:end]] = similarities[start:end]
+        return table
 
     @cached_property
-    def _dense(self) -> Array:
+    def _both_ways(self) -> tuple[Ints, Ints, Floats]:
+        """Where each token's look-alikes begin in the next two arrays. A full table is 49 MB."""
         size = FIRST_HAN + len(self._neighbours)
-        table = np.zeros((size, size), np.uint8)
-        rows = np.arange(FIRST_HAN, size)[:, None]
-        table[rows, self._neighbours] = self._levels
-        table[self._neighbours, rows] = np.maximum(table[self._neighbours, rows], self._levels)
-        return table
+        rows, slots = np.nonzero(self._levels)
+        a, b = rows + FIRST_HAN, self._neighbours[rows, slots].astype(np.int64)
+        keys, which = np.unique([a * size + b, b * size + a], return_inverse=True)
+        levels = np.zeros(len(keys), np.uint8)
+        np.maximum.at(levels, which.ravel(), np.tile(self._levels[rows, slots], 2))
+        bounds = keys.searchsorted(size * np.arange(size + 1))
+        return bounds, (keys % size).astype(np.int32), levels / np.float32(_STEPS)
 
 
 def grade(similarity: Floats) -> Ints:

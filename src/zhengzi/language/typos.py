@@ -15,7 +15,7 @@ from zhengzi.language.tokens import FIRST_HAN
 LIKENESSES = len(Relation) * (len(GRADES) + 1)
 PRIOR_FLOOR = -10.5  # log P(typed | meant) for a pair that the prior does not list
 _PRIOR_WIDTH = 160
-_BLOCK = 256  # characters scored against the whole vocabulary at once
+_BLOCK = 32  # characters scored against the whole vocabulary at once; so few stay in the cache
 
 
 def likeness(language: Language, relations: Ints, meant: Ints) -> Ints:
@@ -93,13 +93,14 @@ class TypoModel:
     def prior(self, language: Language) -> Prior:
         """The model out of context, turned round to be looked up by the typed token."""
         pinyin, size = language.pinyin, len(language.vocabulary)
-        relations = pinyin.relations[pinyin.default]
-        for token, syllable in pinyin.other_readings:
-            relations[token] = np.minimum(relations[token], pinyin.relations[syllable])
         blocks = np.array_split(np.arange(FIRST_HAN, size), size // _BLOCK + 1)
         logs = np.full((size, size), -60, np.float16)
         for meant in blocks:
-            chance = self.mistypings(language, meant, relations[meant])
+            relations = pinyin.relations[pinyin.default[meant]]
+            for row, entry in np.argwhere(meant[:, None] == pinyin.other_readings[:, 0]):
+                other = pinyin.relations[pinyin.other_readings[entry, 1]]
+                relations[row] = np.minimum(relations[row], other)
+            chance = self.mistypings(language, meant, relations)
             logs[:, meant] = np.log((chance * self.proneness[meant, None]).clip(1e-20)).T
 
         width = min(_PRIOR_WIDTH, size - FIRST_HAN)
