@@ -19,6 +19,7 @@ EXTRAS = {
     "adapt": "train",
     "batch": "parquet",
     "proxy": "llm",
+    "lsp": "lsp",
     "mcp": "llm",
     "serve": "serve",
     "ucmmlu": "local",

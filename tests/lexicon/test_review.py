@@ -173,3 +173,10 @@ def test_results_keep_their_invariants(scorer, texts):
             assert edit.start >= done
             assert text[edit.start : edit.end] == edit.original != edit.replacement
             done = edit.end
+
+
+def test_words_are_found_across_slices_and_a_flood_of_matches_is_refused(scorer):
+    text = "好" * 4095 + "因该" + "好" * 5000 + "因该"
+    assert Corrector(scorer, protect=["因该"]).correct(text).text == text
+    with pytest.raises(InputError, match="times a character"):
+        Corrector(scorer, protect=["好" * n for n in range(1, 40)]).correct(text)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Words = Iterable[str] | os.PathLike[str]
 Replacements = Mapping[str, str] | os.PathLike[str]
 
+# Words that lie within one another multiply their matches, and so the memory that they take.
+_MOST_OVERLAPS, _SLICE = 5, 4096
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -42,11 +44,21 @@ class WordSet(frozenset[str]):
 
     def find(self, shadow: Shadow) -> set[tuple[int, int]]:
         """The span of every occurrence, overlapping ones too."""
-        return {
-            (start, end)
-            for text in ({shadow.source, shadow.text} if self else ())
-            for _, start, end in self._matcher.find_matches_as_indexes(encodable(text), True)
-        }
+        spans: set[tuple[int, int]] = set()
+        for text in map(encodable, {shadow.source, shadow.text} if self else ()):
+            for first in range(0, len(text), _SLICE):
+                part = text[first : first + _SLICE + self._longest - 1]
+                found = self._matcher.find_matches_as_indexes(part, True)
+                spans.update((first + start, first + end) for _, start, end in found)
+                if len(spans) > _MOST_OVERLAPS * (first + _SLICE + self._longest):
+                    raise InputError(
+                        f"a word list matches the text more than {_MOST_OVERLAPS} times a character"
+                    )
+        return spans
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self))
 
     @cached_property
     def by_simplified(self) -> dict[str, str]:
