@@ -3,7 +3,7 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
-from zhengzi import Corrector, Edit, Kind
+from zhengzi import Alternative, Corrector, Edit, Kind
 from zhengzi.language.tables import Language
 
 settings.register_profile(
@@ -49,6 +49,21 @@ def scorer():
             "公圆": ("公园", 0.3),
         }
     )
+
+
+@pytest.fixture
+def slips(scorer, monkeypatch):
+    """`scorer` also deletes the second copy of any repeat, and inserts 加 between 参 and 明."""
+    typos = scorer._edits
+
+    def edits(passage):
+        yield from typos(passage)
+        for match in re.finditer(r"([\u4e00-\u9fff]{1,4})(\1)", passage):
+            yield Edit(*match.span(2), match[2], "", Kind.EXTRA, 0.95)
+        for match in re.finditer("(?<=参)(?=明)", passage):
+            yield Edit(*match.span(), "", "加", Kind.MISSING, 0.9, (Alternative("与", 0.05),))
+
+    monkeypatch.setattr(scorer, "_edits", edits)
 
 
 @pytest.fixture(scope="session")

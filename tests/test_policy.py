@@ -90,3 +90,8 @@ def test_without_slips_none_is_applied_or_suggested():
     slips = [Edit(1, 2, SOURCE[1], "", Kind.EXTRA, 0.99), Edit(4, 4, "", "的", Kind.MISSING, 0.5)]
     result = Policy(0.5, slips=False).decide(SOURCE, slips, Review([], set()))
     assert (result.text, result.suggestions) == (SOURCE, [])
+
+
+def test_one_copy_of_a_repeat_stays():
+    copies = [edit(n, n + 1, "", 0.99, Kind.EXTRA) for n in (1, 2)]
+    assert decide(copies).edits == copies[:1]

@@ -35,7 +35,13 @@ class Policy:
         ranked = sorted([*lists.edits, *allowed], key=lambda edit: not self.applies(edit))
         edits: list[Edit] = []
         suggestions: list[Edit] = []
+        cuts: set[int] = set()
         for edit in ranked:
+            # Two passages that overlap may each delete another copy of one repeat.
+            if edit.kind == Kind.EXTRA:
+                if not cuts.isdisjoint((edit.start, edit.end)):
+                    continue
+                cuts |= {edit.start, edit.end}
             sure = self.applies(edit)
             if (sure or edit.confidence >= SUGGESTION_FLOOR) and taken.allow(edit.start, edit.end):
                 (edits if sure else suggestions).append(edit)

@@ -15,6 +15,8 @@ from zhengzi.scoring.drafts import Draft
 LONGEST = 6  # characters in a slip
 _REACH = 12  # tokens of context on each side of a repair
 _REPEAT = re.compile(f"([\u4e00-\u9fff]{{2,{LONGEST}}})\\1")
+# A placeholder or a blank may stand for what seems to be missing.
+_MARKUP = frozenset("{}[]<>_＿*$%#|~\\")
 
 
 @dataclasses.dataclass
@@ -76,8 +78,9 @@ def _can_be_judged(draft: Draft, slip: Slip) -> bool:
         return False
     # The network sees no white space, and cannot read what it has no token for.
     first, last = draft.starts.take([slip.at - 2, slip.at + slip.length - 1], mode="clip")
-    written = draft.language.vocabulary.lookup(draft.text[first : last + 1])
-    return PAD not in written and UNK not in written
+    written = draft.text[first : last + 1]
+    ids = draft.language.vocabulary.lookup(written)
+    return PAD not in ids and UNK not in ids and _MARKUP.isdisjoint(written)
 
 
 def _peaks(odds: Floats, least: float) -> list[int]:
