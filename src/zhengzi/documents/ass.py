@@ -12,6 +12,8 @@ _DRAWING = re.compile(r"\\p(\d+)")
 
 
 class Ass(TextDocument):
+    is_speech = True
+
     def _read(self) -> Iterator[Run]:
         section, commas = None, 9  # the text is the last field, and may hold commas itself
         for line in LINE.finditer(self.source):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from zhengzi.documents.runs import Run
-from zhengzi.edits import Edit
+from zhengzi.edits import Edit, Kind
 from zhengzi.errors import InputError
 
 MEGABYTE = 1 << 20
@@ -44,6 +44,7 @@ class Document(abc.ABC):
     is_table: ClassVar[bool] = False
     is_writable: ClassVar[bool] = True
     has_comments: ClassVar[bool] = False
+    is_speech: ClassVar[bool] = False  # in which a repeated word was said twice
 
     def __init__(self, name: str, data: bytes, columns: Sequence[str] = ()) -> None:
         self.name, self.data, self.columns = name, data, columns
@@ -54,7 +55,8 @@ class Document(abc.ABC):
 
     def ignores(self, run: Run, edit: Edit) -> bool:
         """Whether the edit falls in code, an address or a part that the author switched off."""
-        return run.is_locked(edit)
+        was_said = self.is_speech and edit.kind == Kind.EXTRA and len(edit.original) > 1
+        return was_said or run.is_locked(edit)
 
     def can_apply(self, run: Run, edit: Edit) -> bool:
         writable = self.is_writable and not _UNWRITABLE.search(edit.replacement)

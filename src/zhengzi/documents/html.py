@@ -5,7 +5,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from zhengzi.documents.runs import Piece, Run, unescaped
+from zhengzi.documents.runs import UNREADABLE, Piece, Run, unescaped
 from zhengzi.documents.text import TextDocument
 from zhengzi.documents.wrapping import Flow, always
 
@@ -51,7 +51,10 @@ class Elements:
             self.read_tag(markup)
 
     def read_tag(self, markup: re.Match[str]) -> None:
-        if not (name := (markup["name"] or "").lower()):
+        name = (markup["name"] or "").lower()
+        if name == "img" or markup[0].startswith(("<?=", "<?php", "<%")):  # it may show a word
+            self.add([Piece(UNREADABLE, *markup.span(), locked=True)])
+        if not name:
             return
         if name in ("ruby", "rb", "rt", "rp"):  # their end tags are optional
             self._open.pop("rt", None)

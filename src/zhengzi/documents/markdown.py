@@ -10,7 +10,7 @@ import pyromark
 from zhengzi.documents.document import MEGABYTE
 from zhengzi.documents.front_matter import front_matter_end, front_matter_runs
 from zhengzi.documents.html import Elements, html_comments, html_runs
-from zhengzi.documents.runs import Piece, Run
+from zhengzi.documents.runs import Piece, Run, surroundings
 from zhengzi.documents.text import TextDocument
 from zhengzi.documents.wrapping import Flow, in_prose
 from zhengzi.edits import Edit
@@ -39,7 +39,8 @@ class Markdown(TextDocument):
 
     def ignores(self, run: Run, edit: Edit) -> bool:
         near = _TARGET.finditer(run.text, max(edit.start - 200, 0), edit.end + 200)
-        in_target = any(t.start() < edit.end and edit.start < t.end() for t in near)
+        start, end = surroundings(edit)
+        in_target = any(target.start() < end and start < target.end() for target in near)
         return in_target or super().ignores(run, edit)
 
     def can_apply(self, run: Run, edit: Edit) -> bool:

@@ -8,10 +8,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from zhengzi.edits import Edit
+from zhengzi.edits import SLIPS, Edit
 
 # How a format writes new text, or None if it cannot stand there as text.
 Escape = Callable[[str], str | None]
+
+UNREADABLE = "□"  # stands for a picture, an equation or the like, and no model has a token for it
 
 # Addresses and template variables. Chinese belongs to an address only after one of its separators.
 _VERBATIM = re.compile(
@@ -40,12 +42,17 @@ class Splice(NamedTuple):
     text: str
 
 
+def _adjoin(piece: Piece, following: Piece) -> bool:
+    return piece.end == following.start
+
+
 @dataclasses.dataclass
 class Run:
     pieces: Sequence[Piece]  # none is empty
     escape: Escape = str
     label: str = ""  # where it is, in a format without lines: "page 3", "Sheet1!B2"
     origin: object = None  # what the format needs to find it again
+    adjoin: Callable[[Piece, Piece], bool] = _adjoin  # whether nothing sets two pieces apart
 
     @functools.cached_property
     def text(self) -> str:
@@ -58,6 +65,8 @@ class Run:
         return first.position(start), last.position(end)
 
     def is_locked(self, edit: Edit) -> bool:
+        if edit.kind in SLIPS and self._has_seam(*surroundings(edit)):
+            return True
         # An odd number of bounds up to the start means that it lies inside a verbatim span.
         before = bisect.bisect_right(self._verbatim, edit.start)
         if before % 2 or bisect.bisect_left(self._verbatim, edit.end) > before:
@@ -94,6 +103,18 @@ class Run:
     def _verbatim(self) -> list[int]:
         return [bound for match in _VERBATIM.finditer(self.text) for bound in match.span()]
 
+    def _has_seam(self, start: int, end: int) -> bool:
+        """Whether `text[start:end]` is broken by markup, a line end, code or an address.
+
+        The model is not shown those as a reader sees them, so text there often seems to have a
+        character too many or too few, as in `**注意**注意事项`.
+        """
+        if bisect.bisect_right(self._verbatim, start) < bisect.bisect_left(self._verbatim, end):
+            return True
+        pieces = [piece for piece, *_ in self._parts(max(start, 0), min(end, len(self.text)))]
+        is_whole = all(itertools.starmap(self.adjoin, itertools.pairwise(pieces)))
+        return not is_whole or any(piece.locked for piece in pieces)
+
     def _parts(self, start: int, end: int) -> Iterator[tuple[Piece, int, int]]:
         """Each piece that `text[start:end]` touches, and the offsets within it."""
         first = bisect.bisect_right(self._ends, start)
@@ -104,6 +125,12 @@ class Run:
             piece = self.pieces[n]
             offset = self._ends[n] - len(piece.text)
             yield piece, max(start - offset, 0), min(end - offset, len(piece.text))
+
+
+def surroundings(edit: Edit) -> tuple[int, int]:
+    """The edit's span. That of a slip takes in its neighbours, or the copy that it repeats."""
+    reach = max(len(edit.original), 1) if edit.kind in SLIPS else 0
+    return edit.start - reach, edit.end + reach
 
 
 def _in_common(one: str, other: str) -> int:

@@ -15,6 +15,8 @@ _TAG_OR_ENTITY = re.compile(f"{_TAG}|{ENTITY.pattern}", re.ASCII)
 
 
 class Srt(TextDocument):
+    is_speech = True
+
     def _read(self) -> Iterator[Run]:
         # Only a timing ends a cue: players show the text after a stray empty line too.
         return self._cues(refusing("<>{}"), ends_at_empty_line=False)

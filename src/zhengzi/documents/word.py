@@ -8,12 +8,17 @@ from typing import NamedTuple, cast
 from zhengzi.documents.document import Change, Changes, Document
 from zhengzi.documents.office import Element, Package, element_at, lay_out, namespace
 from zhengzi.documents.revisions import Reviser
-from zhengzi.documents.runs import Run, Splice
+from zhengzi.documents.runs import UNREADABLE, Piece, Run, Splice
 
 _STORIES = "header", "footer", "footnotes", "endnotes"
 _COMPATIBILITY = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
-_NOT_SHOWN = {"pPr", "rPr", "del", "moveFrom", "rt", "p", "drawing", "pict"}
-_STAND_INS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": "□", "object": "□"}
+_NOT_SHOWN = {"pPr", "rPr", "del", "moveFrom", "rt", "p", "sdtPr"}
+_STAND_INS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_STAND_INS |= dict.fromkeys(["sym", "object"], UNREADABLE)
+_MARKS = {"drawing", "pict", "fldChar", "footnoteReference", "endnoteReference"}  # with no text
+_ENCLOSURES = "hyperlink", "fldSimple", "sdt", "ruby"
+# Word splits runs over these, though they look the same.
+_UNSEEN_STYLES = {"lang", "rFonts", "noProof", "rPrChange", "szCs", "bCs", "iCs", "kern"}
 
 
 class _Paragraph(NamedTuple):
@@ -49,24 +54,43 @@ class Word(Document):
                 for paragraph in self._package[part].iter(f"{self._w}p"):
                     if next(paragraph.iterancestors(f"{_COMPATIBILITY}Fallback"), None) is None:
                         numbers[story] += 1
+                        nodes = list(self._nodes(paragraph))
                         yield Run(
-                            lay_out([self._shown(node) for node in self._nodes(paragraph)]),
+                            lay_out(list(map(self._shown, nodes))),
                             label=f"{story}paragraph {numbers[story]}",
                             origin=_Paragraph(part, paragraph),
+                            adjoin=functools.partial(self._adjoin, nodes),
                         )
 
     def _nodes(self, parent: Element) -> Iterator[Element]:
         """What a paragraph shows, without deleted text, ruby guides or its text boxes."""
         for child in parent.iterchildren("{*}*"):
             name = cast(str, child.tag).removeprefix(self._w)
-            if name == "t" or name in _STAND_INS or name.endswith("}oMath"):
+            if name == "t" or name in _STAND_INS or name in _MARKS or name.startswith("{"):
                 yield child
-            elif name not in _NOT_SHOWN and not name.startswith("{"):
+            elif name not in _NOT_SHOWN:
                 yield from self._nodes(child)
 
     def _shown(self, node: Element) -> tuple[str, bool]:
         name = cast(str, node.tag).removeprefix(self._w)
-        return (node.text or "", False) if name == "t" else (_STAND_INS.get(name, "□"), True)
+        if name == "t":
+            return node.text or "", False
+        is_in_line = name.endswith("}oMath") or node.find("{*}inline") is not None
+        return _STAND_INS.get(name, UNREADABLE * is_in_line), True
+
+    def _adjoin(self, nodes: Sequence[Element], piece: Piece, following: Piece) -> bool:
+        """Word cuts text into runs at will, so only a mark or another look sets two apart."""
+        first, last = element_at(piece.start)[0], element_at(following.start)[0]
+        is_text = all(node.tag == f"{self._w}t" for node in nodes[first:last])
+        return is_text and self._look(nodes[first]) == self._look(nodes[last])
+
+    def _look(self, node: Element) -> object:
+        styles = {
+            cast(str, style.tag).removeprefix(self._w): dict(style.attrib)
+            for style in node.iterfind(f"../{self._w}rPr/*")
+        }
+        enclosures = node.iterancestors(*(self._w + name for name in _ENCLOSURES))
+        return {name: styles[name] for name in styles.keys() - _UNSEEN_STYLES}, list(enclosures)
 
     def _revise(self, changes: Changes) -> set[str]:
         reviser = Reviser(self._package, self._main, list(self._parts))
