@@ -85,3 +85,7 @@ def test_insertions_deletions_and_alternatives_are_restored():
         Edit(2, 2, "", "應", Kind.MISSING, 0.9, (Alternative("還", 0.1),)),
         Edit(4, 5, "說", "", Kind.EXTRA, 0.9),
     ]
+
+
+def test_two_characters_with_one_simplified_form_are_no_repeat(correct, slips):
+    assert correct("他的頭髮發黃，已經經參明天的會") == "他的頭髮發黃，已經參加明天的會"

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from zhengzi.edits import Alternative, Edit, apply_edits
+from zhengzi.edits import Alternative, Edit, Kind, apply_edits
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tokens import code_points
 
@@ -41,7 +41,7 @@ class Shadow:
         self.source = self.text = source
         self._uses: dict[str, int] = {}
         if any(map(_is_traditional, set(source))):
-            self.text = "".join(self._simplify())
+            self.text = self._simplify()
 
     def lean(self, at: int) -> float:
         """Above 0 where the text around `at` is Traditional, below 0 where it is Simplified."""
@@ -57,6 +57,8 @@ class Shadow:
             if self.text is self.source and (edit.original != "著" or self.lean(edit.start) < 0):
                 yield edit
                 continue
+            if edit.kind == Kind.EXTRA and _repeats(self.text, edit) > _repeats(self.source, edit):
+                continue  # 頭髮發黃 has a character twice only in Simplified
             before = self._context(edits[max(0, n - 2) : n], edit.start - _CONTEXT, edit.start)
             after = self._context(edits[n + 1 : n + 3], edit.end, edit.end + _CONTEXT)
             original = self.source[edit.start : edit.end]
@@ -78,12 +80,17 @@ class Shadow:
         before, after = self.text[max(0, start - _CONTEXT) : start], self.text[end : end + _CONTEXT]
         return self._write(start, end, simple, before, after)
 
-    def _simplify(self) -> Iterator[str]:
+    def _simplify(self) -> str:
         converted = _convert("tw2s", self.source).translate(_VARIANTS)
-        for at, (typed, simple) in enumerate(zip(self.source, converted, strict=True)):
-            # 著, 乾 and a few more are also Simplified characters, and 么 is hardly anything else.
-            shared = typed != simple and not _is_traditional(typed)
-            yield typed if shared and (typed == "么" or self.lean(at) <= 0) else simple
+        typed, simple = code_points(self.source), code_points(converted).copy()
+        changed = typed != simple
+        # 著, 乾 and a few more are also Simplified characters, and 么 is hardly anything else.
+        for code in np.unique(typed[changed]).tolist():
+            if not _is_traditional(chr(code)):
+                for at in np.flatnonzero(changed & (typed == code)).tolist():
+                    if chr(code) == "么" or self.lean(at) <= 0:
+                        simple[at] = code
+        return str(simple.data, "utf-32-le", "surrogatepass")
 
     def _context(self, edits: Sequence[Edit], start: int, end: int) -> str:
         """`text[start:end]`, with the likely ones of `edits` applied."""
@@ -155,6 +162,12 @@ def _convert(config: str, text: str) -> str:
         return converted if len(converted) == len(run[0]) else run[0]
 
     return _HAN_RUN.sub(convert, text)
+
+
+def _repeats(text: str, edit: Edit) -> bool:
+    """Whether the edit's span of `text` has a copy beside it."""
+    word = text[edit.start : edit.end]
+    return text.endswith(word, 0, edit.start) or text.startswith(word, edit.end)
 
 
 def _is_regional(old: str, new: str) -> bool:
