@@ -34,6 +34,14 @@ def test_protected_words_add_to_the_servers(corrector):
     assert result.structured_content["text"] == "天汽好应该让坐"
 
 
+def test_extra_and_missing_characters_are_found_unless_switched_off(corrector, slips):
+    text = "我们已经经参明天的会。**注意**注意事项"
+    result = call(corrector, "correct_text", text=text).structured_content
+    assert result["text"] == "我们已经参加明天的会。**注意**注意事项"
+    result = call(corrector.with_options(slips=False), "check_text", text=text)
+    assert result.structured_content == {"typos": [], "suggestions": []}
+
+
 def test_too_long_a_text_is_an_error_that_the_model_can_read(corrector):
     result = call(corrector, "check_text", text="好" * (LONGEST_TEXT + 1))
     assert result.is_error and "over the limit" in result.content[0].text

@@ -16,13 +16,14 @@ from typing import NamedTuple
 
 from zhengzi.corrector import Corrector
 from zhengzi.datasets.pairs import HAN
-from zhengzi.edits import Claims, Edit, Kind, apply_edits
+from zhengzi.edits import SLIPS, Claims, Edit, Kind, apply_edits
 from zhengzi.errors import InputError
 from zhengzi.policy import SUGGESTION_FLOOR
 
 _FAINTEST = 0.02
 _RIVALS = 1  # unsure edits this close together may be two readings of one typo
 _EVIDENCE = 10  # how much likelier a typo is in noisy text than the model assumes
+_UNMOVED = Kind.DICTIONARY, *SLIPS  # the density of wrong characters says nothing of these
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,11 +46,14 @@ class Denoised(NamedTuple):
 
 
 class Denoiser:
-    def __init__(self, corrector: Corrector, tuning: Tuning | None = None) -> None:
-        self.tuning, self._threshold = tuning or Tuning(), corrector.policy.threshold
-        # A language model reads past an extra or a missing character.
-        faintest = min(_FAINTEST, self._threshold)
-        self._reader = corrector.with_options(threshold=faintest, slips=False)
+    """A language model reads past an extra or a missing character, so `slips` is off."""
+
+    def __init__(
+        self, corrector: Corrector, tuning: Tuning | None = None, slips: bool = False
+    ) -> None:
+        self.tuning, self._policy = tuning or Tuning(), corrector.policy
+        faintest = min(_FAINTEST, self._policy.threshold)
+        self._reader = corrector.with_options(threshold=faintest, slips=slips)
         self._rereaders = []
         for profile in self.tuning.rereadings:
             with contextlib.suppress(InputError):  # a model need not have every profile
@@ -78,9 +82,9 @@ class Denoiser:
         """The edits to apply now, and those to suggest."""
         taken, edits, rest = Claims(len(text) + _RIVALS), [], []
         for edit in sorted(found, key=lambda edit: -edit.confidence):
-            moved = edit if edit.kind == Kind.DICTIONARY else _scaled(edit, factor)
-            stands = edit.confidence >= self._threshold or taken.allow(edit.start, edit.end)
-            if moved.confidence >= self._threshold and stands:
+            moved = edit if edit.kind in _UNMOVED else _scaled(edit, factor)
+            stands = self._policy.applies(edit) or taken.allow(edit.start, edit.end)
+            if self._policy.applies(moved) and stands:
                 edits.append(moved)
                 taken.add(max(0, edit.start - _RIVALS), edit.end + _RIVALS)
             elif moved.confidence >= SUGGESTION_FLOOR:
@@ -94,7 +98,7 @@ def _position(edit: Edit) -> tuple[int, int]:
 
 def _count(edits: list[Edit]) -> float:
     """The log-likelihood ratio of noisy to ordinary text, in units of one certain typo."""
-    chances = (edit.confidence for edit in edits if edit.kind != Kind.DICTIONARY)
+    chances = (edit.confidence for edit in edits if edit.kind not in _UNMOVED)
     return sum(math.log(1 + (_EVIDENCE - 1) * chance, _EVIDENCE) for chance in chances)
 
 

@@ -64,7 +64,8 @@ def build_server(corrector: Corrector) -> MCPServer:
         try:
             words = [*corrector.lexicon.protect, *protect] if protect else None
             chosen = corrector.with_options(protect=words, profile=profile)
-            return correct_prose(text, Denoiser(chosen, tuning), keep_quotes=False)
+            denoiser = Denoiser(chosen, tuning, chosen.policy.slips)
+            return correct_prose(text, denoiser, keep_quotes=False)
         except ZhengziError as error:
             raise ToolError(str(error)) from None
 
