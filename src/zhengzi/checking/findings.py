@@ -32,9 +32,7 @@ class Finding:
 
     @property
     def message(self) -> str:
-        old, new = self.edit.original, self.edit.replacement
-        change = f"{old} → {new}" if old and new else f"delete {old}" if old else f"insert {new}"
-        return f"{change} ({reason(self.edit.kind)}, {self.edit.confidence:.0%})"
+        return f"{wording(self.edit)} ({reason(self.edit.kind)}, {self.edit.confidence:.0%})"
 
     @property
     def verdict(self) -> str:
@@ -55,6 +53,11 @@ class Finding:
     def from_row(cls, row: list[Any]) -> Self:
         run, edit, place, *rest = row
         return cls(run, edit_from_row(edit), Place(*place), *rest)
+
+
+def wording(edit: Edit) -> str:
+    old, new = edit.original, edit.replacement
+    return f"{old} → {new}" if old and new else f"delete {old}" if old else f"insert {new}"
 
 
 def reason(kind: Kind) -> str:

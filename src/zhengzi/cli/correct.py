@@ -79,13 +79,15 @@ def _report(result: Result, shown: _Shown) -> None:
 
 def _highlighted(result: Result, explain: bool) -> str:
     """The corrected text with its edits and suggestions marked, then a line for each."""
+    from zhengzi.checking.findings import wording
+
     line, notes, done = "", "", 0
     marked = [(edit, True) for edit in result.edits] + [(e, False) for e in result.suggestions]
     for edit, applied in sorted(marked, key=lambda pair: (pair[0].start, pair[0].end)):
         colour, shown = ("green", edit.replacement) if applied else ("yellow", edit.original)
         line += result.source[done : edit.start] + typer.style(shown, colour, underline=True)
         reason = f"{edit.kind.replace('_', ' ')}, {edit.confidence:.0%}"
-        notes += f"\n  {edit.original} → {typer.style(edit.replacement, colour)}  "
+        notes += f"\n  {typer.style(wording(edit), colour)}  "
         notes += typer.style(reason if applied else f"{reason}, not applied", dim=True)
         if explain and edit.explanation:
             notes += _explained(edit.explanation, edit.replacement)

@@ -35,11 +35,23 @@ def find_changes(source: str, text: str) -> Changes:
     if len(source) == len(text):
         return {(i, i + 1): b for i, (a, b) in enumerate(zip(source, text, strict=True)) if a != b}
     changes: Changes = {}
-    for op in Levenshtein.editops(source, text, score_hint=1):
-        step, i, j = op.tag, op.src_pos, op.dest_pos
-        span = (i, i) if step == "insert" else (i, i + 1)
-        changes[span] = changes.get(span, "") + ("" if step == "delete" else text[j])
-    return changes
+    steps = Levenshtein.opcodes(source, text, score_hint=1).as_list()
+    limit = len(source)  # where the next change begins
+    for step, start, end, first, last in reversed(steps):
+        if step == "equal":
+            continue
+        # Either 经 of 已经经 may go. It is always the last, so that two alignments agree on it.
+        while step == "delete" and end < limit and source[start] == source[end]:
+            start, end = start + 1, end + 1
+        new = text[first:last]
+        while step == "insert" and end < limit and new[0] == source[end]:
+            start, end, new = start + 1, end + 1, new[1:] + new[0]
+        if step == "insert":
+            changes[start, end] = new + changes.get((start, end), "")
+        for at in reversed(range(start, end)):
+            changes[at, at + 1] = new[at - start : at - start + 1]
+        limit = start
+    return dict(reversed(changes.items()))
 
 
 def align_tokens(vocabulary: Vocabulary, pairs: Sequence[Pair]) -> tuple[Ints, Ints]:

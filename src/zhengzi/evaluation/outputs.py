@@ -70,12 +70,12 @@ def _saved_proposals(saved: list[dict[str, Any]]) -> list[list[Edit]] | None:
     """The edits in Zhengzi's own JSON; `None` for another system's records."""
 
     def edit(e: dict[str, Any]) -> Edit:
-        span = int(e["start"]), int(e["end"])
-        return Edit(*span, e["original"], str(e["replacement"]), Kind.OTHER, float(e["confidence"]))
+        span, kind = (int(e["start"]), int(e["end"])), Kind(e.get("kind", Kind.OTHER))
+        return Edit(*span, e["original"], str(e["replacement"]), kind, float(e["confidence"]))
 
     try:
         return [_in_order([*map(edit, row["edits"] + row["suggestions"])]) for row in saved] or None
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, OverflowError):
         return None
 
 
