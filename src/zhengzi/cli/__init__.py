@@ -72,6 +72,9 @@ def main() -> None:
     except (ZhengziError, OSError) as error:
         print(f"zhengzi: {error}", file=sys.stderr)
         sys.exit(FAILURE)
+    except MemoryError:
+        print("zhengzi: out of memory; give it less text at once", file=sys.stderr)
+        sys.exit(FAILURE)
     except Exception:  # Python's own status for a crash is 1, which here means "typos found"
         traceback.print_exc()
         sys.exit(FAILURE)
