@@ -48,8 +48,8 @@ class Decoder:
         if not doubts:
             return []
         chances = self.rankers.first(self.evidence(doubts))
-        likely = chances.sum(1) > UNLIKELY
-        unsure = np.flatnonzero(likely & (chances.max(1) < _CERTAIN))
+        likely = chances.sum(1) > self.reader.decoding.dismiss
+        unsure = np.flatnonzero((chances.sum(1) > UNLIKELY) & (chances.max(1) < _CERTAIN))
         if self.reader.decoding.rescore and len(unsure):
             chosen = [doubts[n] for n in unsure]
             self.reader.rescore(chosen)

@@ -80,7 +80,7 @@ class Reader:
             rows = np.flatnonzero(best > self.decoding.doubt)
             owners = np.repeat(members, sizes)[rows]
             places = np.concatenate([queries[n].wanted for n in members])[rows]
-            top, odds = likeliest(logits[rows] - stay[rows, None])
+            top, odds = likeliest(logits[rows] - stay[rows, None], self.decoding.candidates)
             chances = np.take_along_axis(prior.rows(typed[rows]), top, 1) + PRIOR_FLOOR
             joined = (np.diff(owners) == 0) & (np.diff(places) == 1)
             partners = _of_neighbours(top, joined, PAD), _of_neighbours(odds, joined, -np.inf)
@@ -123,10 +123,10 @@ def _of_neighbours(values: Array, joined: Bools, none: float) -> Array:
     return both
 
 
-def likeliest(scores: Floats) -> tuple[Ints, Floats]:
-    """The best `CANDIDATES` columns of each row, in order, and their scores. Overwrites them."""
+def likeliest(scores: Floats, count: int = CANDIDATES) -> tuple[Ints, Floats]:
+    """The best `count` columns of each row, in order, and their scores. Overwrites them."""
     rows, top, best = np.arange(len(scores)), [], []
-    for _ in range(CANDIDATES):  # several times faster than a partition
+    for _ in range(count):  # several times faster than a partition
         top.append(scores.argmax(1))
         best.append(scores[rows, top[-1]])
         scores[rows, top[-1]] = -np.inf

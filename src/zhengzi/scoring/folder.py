@@ -37,11 +37,17 @@ _SMALLEST_QUANTISED = 1 << 14
 class Decoding:
     threshold: float = 0.5
     doubt: float = -5.0  # the first-pass log-odds above which a position is looked at again
+    candidates: int = 4  # for each doubt
+    dismiss: float = 0.07  # the first-pass chance of a typo up to which a doubt is dropped
     rescore: bool = True  # needs a network that was trained with masks
     window: int = 20  # tokens of context on each side of a masked position
     passes: int = 3
     slips: bool = True  # look for extra and missing characters, if there are rankers for them
     slip_doubt: float = -2.0  # the log-odds above which one of those is looked at again
+
+    def __post_init__(self) -> None:
+        if not 2 <= self.candidates <= 32:
+            raise ValueError("a doubt has 2 to 32 candidates")
 
 
 @dataclasses.dataclass(frozen=True)
