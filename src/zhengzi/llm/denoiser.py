@@ -61,12 +61,17 @@ class Denoiser:
 
     def correct(self, text: str, allows: Callable[[Edit], bool] = lambda _: True) -> Denoised:
         """Only characters and edits that `allows` accepts are changed, or count as noise."""
-        characters = (Edit(*m.span(), m[0], m[0], Kind.OTHER, 0) for m in HAN.finditer(text))
-        size = sum(map(allows, characters))
-        if not (size or self._reader.lexicon.replace):
+
+        def sizes() -> Iterator[int]:
+            """A running count of the allowed characters. It is slow, and seldom needed whole."""
+            characters = (Edit(*m.span(), m[0], m[0], Kind.OTHER, 0) for m in HAN.finditer(text))
+            return itertools.accumulate(map(allows, characters), initial=0)
+
+        if not (any(sizes()) or self._reader.lexicon.replace):
             return Denoised([], [], False)
         found = list(filter(allows, self._reader.correct(text).edits))
-        noisy = _count(found) >= self.tuning.least + self.tuning.rate * size
+        typos = _count(found)
+        noisy = all(typos >= self.tuning.least + self.tuning.rate * size for size in sizes())
         factor = self.tuning.lift if noisy else self.tuning.discount
         edits, rest = self._choose(text, found, factor)
         read = {(self._reader.profile, text)}
