@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
 
+from benchmarks.tables import print_table
 from zhengzi import Corrector
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
@@ -44,10 +45,7 @@ def run(recipe: Recipe, out: Path, tests: Tests, threads: int | None) -> Outputs
 
 
 def table(title: str, columns: Iterable[str], rows: dict[str, list[str]]) -> None:
-    head = ["Variant", *columns]
-    print(f"\n{title}\n")
-    for cells in head, ["---"] * len(head), *([name, *row] for name, row in rows.items()):
-        print(f"| {' | '.join(cells)} |")
+    print_table(title, ["Variant", *columns], ([name, *row] for name, row in rows.items()))
 
 
 def percent(shares: Iterable[float]) -> str:

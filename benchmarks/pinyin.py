@@ -1,4 +1,4 @@
-"""Agreement of the compiled pinyin with pypinyin: `python benchmarks/pinyin.py FILE...`."""
+"""Agreement of the compiled pinyin with pypinyin: `python -m benchmarks.pinyin FILE...`."""
 
 import argparse
 import collections

@@ -1,61 +1,18 @@
-"""The time that the proxy adds beyond the correction's own, and a check against a real server.
+"""Check the proxy against a real model server, with the official client.
 
-    python -m benchmarks.proxy
-    transformers serve HuggingFaceTB/SmolLM2-135M-Instruct &
-    python -m benchmarks.proxy --upstream http://localhost:8000/v1 --llm HuggingFaceTB/SmolLM2-135M-Instruct
-
-The time is taken against a server that answers at once, with direct and proxied requests in turns.
-"""  # noqa: E501
+transformers serve HuggingFaceTB/SmolLM2-135M-Instruct &
+python -m benchmarks.proxy http://localhost:8000/v1 HuggingFaceTB/SmolLM2-135M-Instruct
+"""
 
 import argparse
-import time
 
-import numpy as np
 import openai
 
-from tests.llm.servers import Upstream, running
+from benchmarks.speed.proxy import ask, clients
 from zhengzi import Corrector
-from zhengzi.listening import server
 from zhengzi.llm import Preprocessor
-from zhengzi.llm.proxy import Proxy
 
 TYPED, MEANT = "少先队员因该为老人让坐吗？", "少先队员应该为老人让座吗？"
-
-
-def clocks() -> np.ndarray:
-    """Elapsed time, and this process's CPU time, which other load on the machine hardly moves."""
-    return np.array([time.perf_counter(), time.process_time()])
-
-
-class Timed(Preprocessor):
-    seconds = np.zeros(2)
-
-    def __call__(self, messages: list[dict]) -> list[dict]:
-        start = clocks()
-        corrected = super().__call__(messages)
-        self.seconds = clocks() - start
-        return corrected
-
-
-def ask(client: openai.OpenAI, llm: str, text: str, **options: object) -> object:
-    messages = [{"role": "user", "content": text}]
-    return client.chat.completions.create(model=llm, messages=messages, temperature=0, **options)
-
-
-def overhead(direct: openai.OpenAI, proxied: openai.OpenAI, plugin: Timed, requests: int) -> None:
-    rows = []
-    for n in range(requests + 10):
-        times = []
-        for client in direct, proxied:
-            start = clocks()
-            ask(client, "any", f"第{n}题：{TYPED}")  # a new text, so that none is remembered
-            times.append(clocks() - start)
-        rows.append([times[0], plugin.seconds, times[1] - plugin.seconds - times[0]])
-    print("| Milliseconds | Median | 95th percentile | Median CPU time |\n" + "| --- " * 4 + "|")
-    names = "A direct request", "The correction", "The proxy, beyond both"
-    for name, (wall, cpu) in zip(names, 1000 * np.array(rows[10:]).transpose(1, 2, 0), strict=True):
-        figures = *np.percentile(wall, [50, 95]), np.median(cpu)
-        print(f"| {name}", *(f"{x:.1f}" for x in figures), sep=" | ", end=" |\n")
 
 
 def check(direct: openai.OpenAI, proxied: openai.OpenAI, llm: str) -> None:
@@ -90,21 +47,14 @@ def check(direct: openai.OpenAI, proxied: openai.OpenAI, llm: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--upstream", help="the base URL of a real model server")
-    parser.add_argument("--llm", help="its model")
+    parser.add_argument("upstream", help="the server's base URL")
+    parser.add_argument("llm", help="its model")
     parser.add_argument("--model", default="base")
     parser.add_argument("--threads", type=int)
-    parser.add_argument("--requests", type=int, default=300)
     given = parser.parse_args()
-    plugin = Timed(Corrector(given.model, threads=given.threads))
-    with Upstream().serving() as instant:
-        upstream = given.upstream or f"{instant.url}/v1"
-        with running(server(Proxy(upstream, plugin))) as url:
-            clients = [openai.OpenAI(base_url=u, api_key="none") for u in (upstream, f"{url}/v1")]
-            if given.upstream:
-                check(*clients, given.llm)
-            else:
-                overhead(*clients, plugin, given.requests)
+    plugin = Preprocessor(Corrector(given.model, threads=given.threads))
+    with clients(given.upstream, plugin) as (direct, proxied):
+        check(direct, proxied, given.llm)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Measure `terms` and `replace` with no model: what they mend, what they damage, and how fast.
+"""Measure `terms` and `replace` with no model: what they mend, and what they damage.
 
-    python benchmarks/word_lists.py TERMS RULES CLEAN_TEXT...
+    python -m benchmarks.word_lists TERMS RULES CLEAN_TEXT...
 
 TERMS and RULES are list files, and TERMS may be compressed with xz. Misspellings are put into
 the clean text where a listed word stands: a term's from the `typing` profile, a rule's from RULES.
@@ -9,7 +9,6 @@ the clean text where a listed word stands: a term's from the `typing` profile, a
 import argparse
 import itertools
 import random
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -78,18 +77,13 @@ def recall(corrector: Corrector, cases: dict[str, tuple[str, int, str]]) -> int:
 def report(
     name: str, lines: list[str], cases: dict[str, tuple[str, int, str]], **lists: Iterable[str]
 ) -> None:
-    started = time.process_time()
     corrector = Corrector(NoModel(), **lists)
-    corrector.correct("准备")
-    ready = time.process_time()
     results = corrector.correct_batch(lines)
     edits = [edit for result in results for edit in result.edits]
     unsure = sum(len(result.suggestions) for result in results)
-    size, spent = sum(map(len, lines)), time.process_time() - ready
     print(
         f"{name}: mends {recall(corrector, cases)} of {len(cases)}; {len(edits)} edits and "
-        f"{unsure} suggestions in {size:,} clean characters; {ready - started:.1f} s to start, "
-        f"{size / spent:,.0f} characters a second"
+        f"{unsure} suggestions in {sum(map(len, lines)):,} clean characters"
     )
     print("   ", *dict.fromkeys(f"{edit.original}→{edit.replacement}" for edit in edits[:40]))
 
