@@ -21,7 +21,7 @@ from zhengzi.scoring.loading import load_decoder
 from zhengzi.scoring.locating import locate
 from zhengzi.scoring.runtime import Query
 
-ROUNDS, SENTENCES, CHARACTERS = 4, 96, 6_000
+ROUNDS, SENTENCES, CHARACTERS = 3, 96, 6_000
 CEILING_ROWS = 512  # for each thread; more are no faster
 SHORTEST, LONGEST, MASKED_LENGTH = 20, 60, 43
 

@@ -19,7 +19,7 @@ from benchmarks.tables import print_table
 from zhengzi import Corrector, cli
 from zhengzi.scoring.loading import load_scorer
 
-MODEST, LARGE = 12_000, (100_000, 1_000_000)  # characters
+MODEST, LARGE = 10_000, (100_000, 1_000_000)  # characters
 _WARM_UP = ["先让模型和读写文件的代码热热身。"]
 
 

@@ -15,7 +15,7 @@ from benchmarks.speed.bench import CORES, SENTENCE, SETS, Bench, size, spread
 from benchmarks.speed.processes import peak_megabytes, seconds, worker
 from benchmarks.tables import print_table
 
-ROUNDS, BATCH_ROWS, SINGLES, LARGE = 2, 128, 20, 60_000
+ROUNDS, BATCH_ROWS, SINGLES, LARGE = 2, 128, 20, 40_000
 PEER, SORTED_PEER = "pycorrector", "pycorrector, sorted by length"
 # The peer can raise IndexError where a character is not exactly one of its tokens.
 UNALIGNED = re.compile(r"[^\u4e00-\u9fff，。、！？；：“”《》（）,.!?;:()]")
@@ -110,8 +110,9 @@ def run(bench: Bench) -> None:
 
     print_table(
         f"Each input is {rounds * rows} rows, {rows} to a batch, of Han characters and punctuation "
-        "only, since the peer can crash on numbers. The long run of documents has every row. In "
-        "brackets is the lead over the peer as shipped, then over it sorted by length.",
+        "only, since the peer can crash on numbers. The long run of documents has every row."
+        + " In brackets is the lead over the peer as shipped, then sorted."
+        * bool(peers),
         ["", *systems],
         table(),
     )
