@@ -16,6 +16,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.experiments import RECIPES, percent, table
+from benchmarks.hcr_specialisation import report_specialisation
 from recipes.profiles import SETS, split
 from zhengzi import Corrector, Edit
 from zhengzi.datasets.leakage import purge
@@ -25,7 +26,6 @@ from zhengzi.edits import apply_edits
 from zhengzi.evaluation.curves import new_figure, sweep
 from zhengzi.evaluation.error_types import SCHEMES, score_types
 from zhengzi.evaluation.metrics import score
-from zhengzi.evaluation.outputs import Outputs
 from zhengzi.evaluation.significance import paired_bootstrap
 from zhengzi.hcr.recipe import PanelRecipe
 from zhengzi.hcr.run import train
@@ -34,6 +34,7 @@ from zhengzi.language.typos import Prior
 from zhengzi.scoring.debate import Rules
 from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Doubt, Reader, Reading
+from zhengzi.scoring.drafts import FAINTEST
 from zhengzi.scoring.folder import read_weights
 from zhengzi.scoring.loading import load_panel
 from zhengzi.scoring.panel import Panel
@@ -41,6 +42,7 @@ from zhengzi.scoring.panel_folder import PanelDescription
 from zhengzi.training.material import spelling_pairs
 
 SOURCES = "typing", "speech", "OCR"
+COMPARED = "panel", "single", "trunk alone"
 PUBLIC = {  # a file, and the rows that are drawn from it
     "SIGHAN13": ("sighan-drcsc/test13.tsv", 1000),
     "SIGHAN14": ("sighan-drcsc/test14.tsv", 1062),
@@ -57,7 +59,12 @@ TRAINING_SWEEPS = {
     "swarm.shared": [[0.5, 0.15, 0.35], *CORNERS],
     "swarm.own": [[0.4, 0.25, 0.35], *CORNERS],
 }
-DEBATE_SWEEPS = {"rounds": [0, 1, 3, 6], "confidence_weight": [0.0, 0.7, 3.0, 10.0]}
+DEBATE_SWEEPS = {
+    "rounds": [0, 3, 10],
+    "rate": [0.05, 0.3, 0.6],
+    "confidence_weight": [0.0, 0.7, 3.0],
+    "competence_weight": [0.0, 5.0, 10.0],
+}
 PLAIN_MEAN = Rules(rounds=0, confidence_weight=0, reward_weight=0)
 
 Sets = dict[str, list[Pair]]
@@ -76,16 +83,17 @@ def make_sets(folder: Path, out: Path, scale: float) -> Sets:
         rest = [pair for pair in held if zlib.adler32(pair.target.encode()) % 3]
         return purge(held, rest), rest
 
-    (fitted, speech), (_, ocr) = (split(read(SETS[name])) for name in ("asr", "ocr"))
+    (fitted, speech), (fitted_ocr, ocr) = (split(read(SETS[name])) for name in ("asr", "ocr"))
     (speech_dev, speech), (ocr_dev, ocr) = third(speech), third(ocr)
     tests = {
         "typing": draw(read("cscd-ns/test.tsv"), 1100),
         "speech": draw(speech, 2400),
         "OCR": draw(ocr, 500),
     }
-    dev = draw(read("cscd-ns/dev.tsv"), 300) + draw(speech_dev, 700) + draw(ocr_dev, 170)
+    dev = draw(read("cscd-ns/dev.tsv"), 560) + draw(speech_dev, 1200) + draw(ocr_dev, 250)
     news = read("nlpcc2023/dev.tsv")
-    files = {"train": draw(news, 1000) + draw(fitted, 6000), "dev": dev}
+    files = {"train": draw(news, 1000) + draw(fitted, 7000), "dev": dev}
+    files |= {"counted-asr": fitted, "counted-ocr": fitted_ocr}
     (out / "sets").mkdir(parents=True, exist_ok=True)
     clean = sorted({pair.target for pair in fitted} | {pair.target for pair in news})
     (out / "sets" / "clean.txt").write_text("\n".join(clean), "utf-8")
@@ -94,8 +102,11 @@ def make_sets(folder: Path, out: Path, scale: float) -> Sets:
     return {"dev": dev} | tests | {n: draw(read(file), rows) for n, (file, rows) in PUBLIC.items()}
 
 
-class Remembering(Reader):
-    """Every panel here has the same trunk and prior, so the trunk need read a text only once."""
+class SharedReader(Reader):
+    """Every panel here has the same trunk and prior, so the trunk need read a text only once.
+
+    The panels' edits differ, so it is the readings that are kept, beneath the scorers.
+    """
 
     @functools.cached_property
     def _first(self) -> dict[bytes, list[Doubt]]:
@@ -131,28 +142,30 @@ class Remembering(Reader):
 
 class System:
     def __init__(self, scorer: Decoder, sets: Sets) -> None:
-        self._corrector, self._sets = Corrector(scorer, threshold=1.0), sets
-        self._texts: dict[str, list[str]] = {}
-        curve = sweep(sets["dev"], self._proposals("dev"))
+        self._corrector, self._sets = Corrector(scorer, threshold=FAINTEST, slips=False), sets
+        self._proposals: dict[str, list[list[Edit]]] = {}
+        curve = sweep(*self.proposals("dev"))
         self.threshold = max(curve, key=lambda threshold: curve[threshold].sentence.correction.f1)
         self.dev = curve[self.threshold].sentence.correction.f1
 
     def on(self, *names: str) -> tuple[list[Pair], list[str]]:
         """The pairs of some sets, and this system's outputs for them."""
-        for name in set(names) - set(self._texts):
-            self._texts[name] = [
-                apply_edits(pair.source, (e for e in edits if e.confidence >= self.threshold))
-                for pair, edits in zip(self._sets[name], self._proposals(name), strict=True)
-            ]
-        pairs = [pair for name in names for pair in self._sets[name]]
-        return pairs, [text for name in names for text in self._texts[name]]
+        pairs, proposals = self.proposals(*names)
+        return pairs, [
+            apply_edits(pair.source, (e for e in edits if e.confidence >= self.threshold))
+            for pair, edits in zip(pairs, proposals, strict=True)
+        ]
 
     def f1(self, *names: str) -> str:
         return percent([score(*self.on(*names)).sentence.correction.f1])
 
-    def _proposals(self, name: str) -> list[list[Edit]]:
-        results = self._corrector.correct_batch(pair.source for pair in self._sets[name])
-        return Outputs.of_results(name, results).proposals or []
+    def proposals(self, *names: str) -> tuple[list[Pair], list[list[Edit]]]:
+        """The pairs of some sets, and every edit that this system considers for each."""
+        for name in set(names) - set(self._proposals):
+            results = self._corrector.correct_batch(pair.source for pair in self._sets[name])
+            self._proposals[name] = [result.edits for result in results]
+        pairs = [pair for name in names for pair in self._sets[name]]
+        return pairs, [edits for name in names for edits in self._proposals[name]]
 
 
 class Experiments:
@@ -162,7 +175,8 @@ class Experiments:
         self.models = {name: train(r, out / name, out) for name, r in self.recipes.items()}
         self.panel = load_panel(self.models["panel"], threads=1)
         trunk = self.panel.clerk.trunk
-        reader = Remembering(**vars(trunk.reader))
+        decoding = dataclasses.replace(trunk.reader.decoding, slips=False)  # no set here has any
+        reader = SharedReader(**vars(trunk.reader) | {"decoding": decoding})
         self.trunk = Decoder(reader, trunk.rankers, trunk.priors, trunk.fingerprint)
 
     def system(self, model: Path, agent: int | None = None, **changes: object) -> System:
@@ -194,12 +208,13 @@ class Experiments:
             rows[name] = [f"{system.threshold}", percent([system.dev]), *scores]
         columns = "Threshold", "Dev", *SOURCES, "Mixed", "The panel's lead", "p"
         table("Sentence-level correction F1", columns, rows)
-        for agent in agents.values():  # at one threshold, so that only the agents differ
-            agent.threshold, agent._texts = panel.threshold, {}
-        self._types("Mixed", {n: s.on(*SOURCES) for n, s in (agents | {"panel": panel}).items()})
+        compared = agents | {name: self.systems[name] for name in COMPARED}
+        proposals = {name: system.proposals(*SOURCES)[1] for name, system in compared.items()}
+        report_specialisation(self.trunk.reader.language, panel.on(*SOURCES)[0], proposals)
+        self._types("Mixed", {name: system.on(*SOURCES) for name, system in compared.items()})
 
     def public(self) -> None:
-        chosen = {name: self.systems[name] for name in ("panel", "single", "trunk alone")}
+        chosen = {name: self.systems[name] for name in COMPARED}
         rows = {
             name: [percent(task.f1 for task in score(*system.on(n)).sentence) for n in PUBLIC]
             for name, system in chosen.items()
@@ -219,8 +234,11 @@ class Experiments:
 
     def cost(self) -> None:
         """Timed in turns, without the remembered readings. The best of three turns counts."""
-        texts = [pair.source for pair in self.sets["dev"][::10]]
-        correctors = {n: Corrector(self.models[n], threads=1) for n in ("single", "panel")}
+        texts = [pair.source for pair in self.sets["dev"][::20]]
+        correctors = {
+            name: Corrector(self.models[name], threads=1, slips=False)
+            for name in ("single", "panel")
+        }
         seconds: dict[str, list[float]] = {name: [] for name in correctors}
         for name, corrector in [*correctors.items()] * 3:
             began = time.process_time()
@@ -243,13 +261,17 @@ class Experiments:
             for n, value in enumerate(values):
                 overrides = [*self.overrides, f"{key}={value}"]
                 recipe = PanelRecipe.load(RECIPES / "hcr-encoder.toml", overrides)[""]
-                known = (name for name, r in self.recipes.items() if r == recipe)
-                model = train(recipe, self.out / next(known, f"{key}-{n}"), self.out)
-                curves.setdefault(key, {})[str(value)] = 100 * self.system(model).dev
+                if known := [name for name, r in self.recipes.items() if r == recipe]:
+                    found = self.systems[known[0]]
+                else:
+                    found = self.system(train(recipe, self.out / f"{key}-{n}", self.out))
+                curves.setdefault(key, {})[str(value)] = 100 * found.dev
         for key, values in DEBATE_SWEEPS.items():
             for value in values:
                 rules = dataclasses.replace(self.panel.description.rules, **{key: value})
-                found = self.system(self.models["panel"], rules=rules)
+                found = self.systems["panel"]
+                if rules != self.panel.description.rules:
+                    found = self.system(self.models["panel"], rules=rules)
                 curves.setdefault(f"debate.{key}", {})[str(value)] = 100 * found.dev
         print(json.dumps(curves))
         plot(curves, self.out / "hcr-sweeps.png")
@@ -261,7 +283,7 @@ def plot(curves: dict[str, dict[str, float]], path: Path) -> None:
     for (key, curve), axes in zip(curves.items(), grid.flat, strict=True):
         labels = [label.strip("[]").replace(", ", "\n") for label in curve]
         axes.plot(labels, list(curve.values()), "o" if "\n" in labels[0] else "o-")
-        axes.set_title(key, fontsize=10)
+        axes.set_title(key.replace(".", ".\n"), fontsize=10)
         axes.grid(axis="y", alpha=0.3)
     figure.supylabel("sentence-level correction F1, development set", fontsize=10)
     figure.savefig(path, dpi=90)

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 import subprocess
@@ -12,17 +13,20 @@ from typer.testing import CliRunner
 from tests.tiny import PAIRS
 from zhengzi import Corrector, InputError, ModelError
 from zhengzi.cli import app
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.typo_fitting import forget_typos
 from zhengzi.hcr.encoder import EncoderAgents
+from zhengzi.hcr.encoder_teacher import EncoderTeacher
 from zhengzi.hcr.judges import load_judges
-from zhengzi.hcr.lessons import DECISION, KIND, Lessons
+from zhengzi.hcr.lessons import DECISION, KIND, Lessons, to_passages
 from zhengzi.hcr.objective import Joint
 from zhengzi.hcr.recipe import PanelRecipe
 from zhengzi.hcr.roles import FINE, KINDS
 from zhengzi.hcr.run import train
-from zhengzi.language.typos import Prior
-from zhengzi.scoring.ballots import blend
+from zhengzi.language.typos import Prior, TypoModel
+from zhengzi.scoring.ballots import OTHER, SHAPE, SOUND, VERDICT, blend
 from zhengzi.scoring.folder import Description, read_weights
-from zhengzi.scoring.heads import run_heads
+from zhengzi.scoring.heads import competence, run_heads
 from zhengzi.training.settings import read_table
 
 pytest_plugins = ["tests.tiny", "tests.hcr.small"]
@@ -87,6 +91,48 @@ def test_the_heads_give_the_same_logits_in_both_libraries(small, model, lessons)
     logits, _ = run_heads(weights, features, lessons.columns["states"].astype(float))
     assert agents(lessons).logits.detach().numpy() == pytest.approx(logits, abs=1e-3)
     assert np.abs(logits[0] - logits[1]).max() > 0.1
+
+
+def test_an_agent_amends_only_the_candidates_of_its_kind(model, lessons):
+    names = json.loads((model / "model.json").read_bytes())["trunk"]["features"]
+    named = {name: lessons.columns[f"feature:{name}"] for name in names}
+    features, weights = np.stack(list(named.values()), -1), read_weights(model)
+    weights["linear"] = weights["linear"] + 0.1  # a kind that the few lessons lack would stay at 0
+    logits, _ = run_heads(weights, features, lessons.columns["states"].astype(float))
+    kinds = np.stack([named[name] for name in (SHAPE, SOUND, OTHER)]) > 0
+    assert kinds.any(0).all() and kinds[1].any() and kinds[2].any()
+    assert ((logits[..., 1:] != named[VERDICT]) == kinds).all()
+
+
+def test_competence_is_the_share_of_the_doubt_that_an_agent_claims():
+    # The odds are 3 : 1, and the second candidate both sounds and looks like the typed one.
+    features = np.array([[[np.log(3), 1, 0], [0, 1, 1]]])
+    claims = np.array([[[0, 1, 0]], [[0, 0, 1]]])
+    assert competence({"claims": claims}, features) == pytest.approx(np.array([[1], [0.25]]))
+
+
+def test_the_specialist_has_the_most_weight(model):
+    (edit,) = Corrector(model).correct(SOURCES[1]).edits
+    assert max(edit.explanation.opinions, key=lambda o: o.weight).agent == "phonetic"
+
+
+def test_a_lesson_is_read_with_a_profile_that_has_forgotten_it(small, tmp_path):
+    language, pair = small.language, Pair(*PAIRS[1])
+    typed, meant = language.vocabulary.lookup("汽气")
+    trunk = shutil.copytree(small.trunk(), tmp_path / "trunk")
+    typos = TypoModel.load(trunk / "typos" / "ocr.npz")
+    rows = np.array([[meant, typed, 1], [typed, meant, 2]], np.int32)
+    typos = dataclasses.replace(typos, confusions=rows)
+    assert forget_typos(language, typos, [pair]).confusions.tolist() == rows[1:].tolist()
+
+    def prior(confusions, **counted):
+        dataclasses.replace(typos, confusions=confusions).save(trunk / "typos" / "ocr.npz")
+        recipe = small.recipe("encoder", encoder={"trunk": str(trunk), "counted": counted})
+        ((_, found),) = EncoderTeacher(recipe.encoder)(to_passages(language, [pair]))
+        return found["feature:prior"][found["tokens"][:, 1:] == meant].item()
+
+    (counted := tmp_path / "counted.tsv").write_text("\t".join(pair), "utf-8")
+    assert prior(rows, ocr=[str(counted)]) == prior(rows[1:]) != prior(rows)
 
 
 def test_the_teachers_trajectory_is_its_own_decision(lessons):
@@ -198,6 +244,9 @@ def test_the_blend_of_priors_is_their_mean():
         ({"swarm": None}, "objective.reward = 0"),
         ({"debate": {"rate": 2.0}}, "a rate from 0 to 1"),
         ({"printed": ["everything"]}, "printed.0"),
+        ({"debate": {"competence_weight": 50.0}}, "from 0 to 10"),
+        ({"encoder": {"decoding": {"candidates": 1}}}, "2 to 32 candidates"),
+        ({"encoder": {"counted": {"morse": []}}}, "'morse', which is not among"),
     ],
 )
 def test_a_faulty_recipe_is_refused(small, changes, message):
@@ -209,6 +258,7 @@ def test_a_faulty_recipe_is_refused(small, changes, message):
 def test_the_projects_recipes_are_valid_and_keep_the_papers_weights(small, name):
     path = Path(__file__).parents[2] / "recipes" / f"hcr-{name}.toml"
     table = read_table(path) | {"pairs": [str(small.tiny.pairs)], "purge": [], "simulated": None}
+    table.get("encoder", {}).pop("counted", None)
     recipe = PanelRecipe.check(table | {"dev": [str(small.tiny.text)]}, path)
     assert (recipe.swarm.shared, recipe.swarm.own) == ([0.5, 0.15, 0.35], [0.4, 0.25, 0.35])
     assert list(recipe.objective.model_dump().values()) == [1.0, 0.3, 0.5]

@@ -44,6 +44,16 @@ def test_arbitration_by_hand():
     assert outcome.verdict[0, 0] == pytest.approx(0.52371, abs=2e-5)
 
 
+def test_competence_adds_to_confidence():
+    # The confidences are 0.9, 0.6 + 5 x 0.2 and 0.8, so the merits are 0.78, 1.42 and 0.56.
+    shares = np.array([[0], [0.2], [0]])
+    outcome = debate(CHANCES, REWARDS, Rules(rounds=0), competence=shares)
+    assert outcome.weights[:, 0] == pytest.approx([0.27034, 0.51270, 0.21696], abs=2e-5)
+    # The first agent hears its peers at e^1.6 : e^0.8, or 0.68997 : 0.31003.
+    outcome = debate(CHANCES, REWARDS, Rules(rounds=1, rate=0.5), competence=shares)
+    assert outcome.rounds[1][0, 0, 0] == pytest.approx(0.45 + 0.5 * 0.337995, abs=1e-6)
+
+
 @given(st.integers(0, 999), st.integers(1, 4), st.integers(0, 5), st.floats(0, 1), st.booleans())
 def test_both_libraries_follow_the_equations(seed, agents, rounds, rate, fixed):
     rng, rules = np.random.default_rng(seed), Rules(rounds, rate, fixed_confidence=fixed)

@@ -1,5 +1,7 @@
 """Fit the typo model to real pairs."""
 
+import collections
+import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
@@ -43,6 +45,16 @@ def fit_typos(
         proneness=_proneness(language, target, target[places]),
         confusions=np.column_stack([seen, counts]).astype(np.int32),
     )
+
+
+def forget_typos(language: Language, typos: TypoModel, pairs: Sequence[Pair]) -> TypoModel:
+    """`typos` without the confusions that it counted in `pairs`, which it would flatter."""
+    source, target = align_tokens(language.vocabulary, pairs)
+    wrong = source != target
+    own = collections.Counter(zip(target[wrong].tolist(), source[wrong].tolist(), strict=True))
+    confusions = typos.confusions.copy()
+    confusions[:, 2] -= np.array([own[meant, typed] for meant, typed, _ in confusions], int)
+    return dataclasses.replace(typos, confusions=confusions[confusions[:, 2] > 0])
 
 
 def _proneness(language: Language, text: Ints, mistyped: Ints) -> Floats:

@@ -44,6 +44,10 @@ class Agents(nn.Module, abc.ABC):
     @abc.abstractmethod
     def export(self, folder: Path, description: PanelDescription) -> None: ...
 
+    def competence(self, lessons: Lessons) -> Tensor | float:
+        """`[agents, positions]`: how much of each ballot is of an agent's own kind."""
+        return 0.0
+
     def is_pretrained(self, name: str) -> bool:
         return False
 

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from zhengzi.datasets.corruption import load_typos
 from zhengzi.datasets.pairs import Pair
 from zhengzi.hcr.causal import CausalAgents, answer_logits
 from zhengzi.hcr.lessons import Columns, Lessons, Passage
@@ -19,6 +18,7 @@ from zhengzi.hcr.writer import Writer
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
+from zhengzi.scoring.loading import load_prior
 from zhengzi.scoring.locating import locate
 from zhengzi.scoring.pretrained import log_chance
 from zhengzi.training.hardware import Hardware
@@ -52,7 +52,7 @@ class CausalTeacher:
             update={"steps": settings.teacher_steps, "minutes": None, "patience": None}
         )
         self._language = language = Language.load(tables)
-        self._prior = load_typos(language, tables / TYPING_FILE).prior(language)
+        self._prior = load_prior(language, tables, tables / TYPING_FILE)
         torch.manual_seed(recipe.seed)
         self._writer = Writer.pretrained(
             settings.teacher, language.vocabulary, settings.teacher_rank, hardware.dtype

@@ -42,7 +42,7 @@ class Passage(NamedTuple):
     offsets: Ints  # in the text
 
     def labels(self, language: Language, at: Ints) -> Columns:
-        """What every kind of agent needs to know of some positions."""
+        """Where some positions are, and the kind of the typo at each."""
         kinds = [
             FINE if self.ids[n] == self.meant[n] else kind_index(language, self.meant, n, self.ids)
             for n in at.tolist()
@@ -70,9 +70,9 @@ def to_passages(language: Language, pairs: Iterable[Pair]) -> list[Passage]:
 class Lessons:
     """Each of `columns` has a row for each position that is voted on, passage after passage.
 
-    Beside `Passage.labels`, they are `typed` and `answer`, which are columns of the ballot; and,
-    for each role or else for all at once, the teacher's `steps` and its `logits` for the columns
-    in `taught`. A kind of agent may add its own.
+    They are `at` and `offset`; the `kind` by which a position counts for each role; `typed` and
+    `answer`, which are columns of the ballot; and, for each role or else for all at once, the
+    teacher's `steps` and its `logits` for the columns in `taught`. A kind of agent may add its own.
     """
 
     pairs: list[Pair]

@@ -13,7 +13,7 @@ from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
 from zhengzi.errors import InputError
 from zhengzi.hcr.causal_teacher import CausalTeacher
-from zhengzi.hcr.encoder import EncoderTeacher
+from zhengzi.hcr.encoder_teacher import EncoderTeacher
 from zhengzi.hcr.lessons import Lessons, to_passages
 from zhengzi.hcr.recipe import PanelRecipe, Simulated
 from zhengzi.language.passages import split_passages
@@ -86,7 +86,8 @@ def _key(recipe: PanelRecipe, tables: Path) -> str:
         used |= dict.fromkeys(_SCHEDULE, True)
         used["causal"] = {"teacher", "teacher_steps", "teacher_rank"}
     else:
-        used["encoder"] = {"profiles", "decoding"}
+        used["encoder"] = {"profiles", "decoding", "counted"}
     texts = recipe.simulated.files if recipe.simulated else []
-    files = (digest(*paths) for paths in (recipe.pairs, recipe.dev, recipe.purge, texts))
+    counted = recipe.encoder.counted.values() if recipe.encoder else []
+    files = (digest(*paths) for paths in (recipe.pairs, recipe.dev, recipe.purge, texts, *counted))
     return digest(model_fingerprint(tables), recipe.model_dump(mode="json", include=used), *files)

@@ -50,7 +50,7 @@ class Joint(nn.Module):
         """The terms of equation 5, under the names of their weights, and equation 16."""
         agents, printed = self.agents, self.recipe.printed
         logits, hidden, trajectory = agents(lessons)
-        outcome, answers = self._debate(logits), agents.tensor(lessons.columns["answer"])
+        outcome, answers = self._debate(logits, lessons), agents.tensor(lessons.columns["answer"])
         mix = agents.tensor(self._mix).float()
         counts = mix[:, agents.tensor(lessons.columns["kind"])]
         wanted = torch.full_like(logits, BARRED, dtype=torch.float32).scatter(
@@ -77,7 +77,7 @@ class Joint(nn.Module):
         for chosen in np.array_split(np.arange(len(lessons)), -(-len(lessons) // self.recipe.rows)):
             part = lessons[chosen]
             answers, typed = (self.agents.tensor(part.columns[n]) for n in ("answer", "typed"))
-            outcome = self._debate(self.agents(part).logits)
+            outcome = self._debate(self.agents(part).logits, part)
             best = outcome.verdict.argmax(-1)
             changed = best != typed
             each = (
@@ -89,9 +89,10 @@ class Joint(nn.Module):
             totals += [float(values.sum()) for values in each]
         return {"loss": totals[0] / lessons.sizes.sum(), "f1": Score.of(*totals[1:]).f1}
 
-    def _debate(self, logits: Tensor) -> Outcome:
+    def _debate(self, logits: Tensor, lessons: Lessons) -> Outcome:
+        chances, competence = logits.float().softmax(-1), self.agents.competence(lessons)
         # A copy, because the standing moves before this step's gradient is taken.
-        return debate(logits.float().softmax(-1), self.standing.clone(), self._rules, torch)
+        return debate(chances, self.standing.clone(), self._rules, torch, competence)
 
 
 def _surprise(outcome: Outcome, answers: Tensor) -> Tensor:

@@ -27,6 +27,14 @@ class Encoder(Settings):
         default={"orthographic": "ocr", "phonetic": "asr", "semantic": "typing"}, min_length=1
     )
     decoding: Annotated[Table, changes_to(Decoding, "threshold")] = Field(default={})
+    counted: dict[str, Files] = Field(default={})  # by profile: pairs that it was fitted to
+
+    @pydantic.model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if unused := set(self.counted) - set(self.profiles.values()):
+            raise ValueError(f"counted names {min(unused)!r}, which is not among the profiles")
+        Decoding(**self.decoding)
+        return self
 
 
 class Causal(Settings):

@@ -47,7 +47,8 @@ class Reinforcement:
         shape = len(lessons), self.samples
         lessons = lessons[np.repeat(np.arange(len(lessons)), self.samples)]
         choices, logits = agents.sample(lessons)
-        weights = debate(logits.detach().float().softmax(-1), standing, self.rules, torch).weights
+        chances = logits.detach().float().softmax(-1)
+        weights = debate(chances, standing, self.rules, torch, agents.competence(lessons)).weights
         *texts, agreed = self._texts(
             agents, lessons, torch.cat([choices, vote(choices, weights)[None]])
         )

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from zhengzi.language.arrays import Floats, Ints
+from zhengzi.language.glyphs import GRADES
 from zhengzi.language.pinyin import Relation
+from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.language.typos import Prior
 from zhengzi.scoring.architecture import SIGNALS
 from zhengzi.scoring.decoder import Decoder
@@ -16,8 +18,12 @@ from zhengzi.scoring.doubts import Doubt
 
 TYPED = 0  # the column of the typed character; the trunk's candidates follow it
 VERDICT = "verdict"  # the feature that is the trunk's own log-odds
+# The features that are 1 for a candidate that sounds like the typed character, looks like it, or
+# does neither.
+SOUND, SHAPE, OTHER = "kind_sound", "kind_shape", "kind_other"
 _BLOCK = 256
 _LEAST = 1e-5
+_UNASKED = -3.0  # a usual log-probability, for a candidate that was not rescored
 
 
 class Ballots(NamedTuple):
@@ -84,6 +90,10 @@ class Clerk:
             "masked_odds": np.array(
                 [none if d.masked is None else d.masked - d.masked_typed for d in doubts]
             ),
+            "masked": np.array([none + _UNASKED if d.masked is None else d.masked for d in doubts]),
+            "entropy": np.array([none + d.entropy for d in doubts]),
+            # Transcripts and subtitles are seldom punctuated, and have typos of their own.
+            "marks": np.array([none + (d.ids[1:-1] < FIRST_HAN).any() for d in doubts]),
         }
         return Ballots(doubts, features | first | self._likeness(doubts))
 
@@ -93,8 +103,11 @@ class Clerk:
         sounds = np.array([language.pinyin(doubt.ids)[doubt.at] for doubt in doubts])
         relations = language.pinyin.relations[sounds[:, None], meant]
         blended = _lifts(self.prior, typed, meant)
+        glyph = language.glyphs.similarity(*np.broadcast_arrays(typed[:, None], meant))
+        slipped = (relations == Relation.ONE_KEY) & (glyph < GRADES[1])
+        sound, shape = (relations <= Relation.FUZZY) | slipped, glyph > 0
         return (
-            {"glyph": language.glyphs.similarity(*np.broadcast_arrays(typed[:, None], meant))}
+            {"glyph": glyph, SOUND: 1.0 * sound, SHAPE: 1.0 * shape, OTHER: 1.0 * ~(sound | shape)}
             | {f"sound_{r.name.lower()}": 1.0 * (relations == r) for r in Relation}
             | {shift_feature(n): _lifts(p, typed, meant) - blended for n, p in self._priors.items()}
         )

@@ -14,7 +14,8 @@ def run_heads(
     """Each agent's logits `[agents, positions, columns]`, and its units for each candidate.
 
     `features` is `[positions, candidates, features]`, and begins with the trunk's own log-odds,
-    which an agent amends. The typed character's logit is 0, and comes first.
+    which an agent amends for the candidates that it claims. The typed character's logit is 0, and
+    comes first.
     """
     x = (features - weights["feature_mean"]) / weights["feature_spread"]
     context = (states - weights["state_mean"]) / weights["state_spread"] @ weights["narrow"]
@@ -23,5 +24,18 @@ def run_heads(
     shape = len(context), *features.shape[:2]
     units = xp.tanh((x @ weights["hidden"]).reshape(*shape, -1) + context[:, :, None])
     change = (units * weights["output"][:, None]).sum(-1) + (x @ weights["linear"]).reshape(shape)
-    odds = features[..., 0] + change
+    odds = features[..., 0] + change * _claimed(weights, features)
     return xp.concatenate([xp.zeros_like(odds[..., :1]), odds], axis=-1), units
+
+
+def competence(weights: Mapping[str, Values], features: Values, xp: ModuleType = np) -> Values:
+    """`[agents, positions]`: the share of the trunk's chance of a typo that each agent claims."""
+    odds = xp.exp(features[..., 0])
+    return (odds * _claimed(weights, features)).sum(-1) / odds.sum(-1)
+
+
+def _claimed(weights: Mapping[str, Values], features: Values) -> Values:
+    """`[agents, positions, candidates]`. In format 1 there are no claims, and all amend all."""
+    if "claims" not in weights:
+        return True
+    return (features * weights["claims"][:, None]).sum(-1) > 0

@@ -14,7 +14,7 @@ from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Doubt
 from zhengzi.scoring.drafts import FAINTEST, Draft, Verdict
 from zhengzi.scoring.explaining import explain
-from zhengzi.scoring.heads import run_heads
+from zhengzi.scoring.heads import competence, run_heads
 from zhengzi.scoring.panel_folder import PanelDescription
 
 
@@ -46,10 +46,10 @@ class Panel(Decoder):
         ballots = self.clerk(doubts)
         if not ballots.doubts:
             return []
-        logits, _ = run_heads(self.weights, ballots.stacked(self._features), ballots.states)
-        outcome = debate(
-            softmax(logits), np.array(self.description.rewards), self.description.rules
-        )
+        features, rewards = ballots.stacked(self._features), np.array(self.description.rewards)
+        logits, _ = run_heads(self.weights, features, ballots.states)
+        shares = competence(self.weights, features)
+        outcome = debate(softmax(logits), rewards, self.description.rules, np, shares)
         changes = outcome.verdict[:, TYPED + 1 :]
         return [
             (_Debated(**vars(doubt), outcome=outcome.at(n)), changes[n])

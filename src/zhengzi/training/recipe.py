@@ -126,6 +126,7 @@ class Recipe(PairRecipe):
             raise ValueError("there is nothing to learn from: give text, pairs or both")
         if unknown := [name for name in self.presets if name not in PRESETS]:
             raise ValueError(f"unknown preset {unknown[0]!r}; there are {', '.join(PRESETS)}")
+        Decoding(**self.decoding)
         return self
 
     def shape(self, original: Architecture) -> Architecture:
