@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import language_tool_python
@@ -6,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from zhengzi import Corrector
+from zhengzi.edits import SLIPS, apply_edits
 from zhengzi.serving.access import Access
 
 
@@ -59,9 +61,13 @@ def test_matches_make_the_librarys_text_and_leave_all_markup(client, model):
         source = "".join(part.get("text") or part["markup"] for part in annotation)
         fixed = applied(source, matches(client, data=json.dumps({"annotation": annotation})))
         assert fixed.count("<i😀>") == source.count("<i😀>")
-        assert (
-            fixed.replace("<i😀>", "") == Corrector(model).correct(source.replace("<i😀>", "")).text
-        )
+        # Markup may stand for a word, so no character is deleted or inserted beside it.
+        texts = source.split("<i😀>")
+        plain = "".join(texts)
+        seams = set(itertools.accumulate(map(len, texts))) - {0, len(plain)}
+        edits = Corrector(model).correct(plain).edits
+        made = (e for e in edits if e.kind not in SLIPS or seams.isdisjoint((e.start, e.end)))
+        assert fixed.replace("<i😀>", "") == apply_edits(plain, made)
 
     check()
 

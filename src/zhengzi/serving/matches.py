@@ -1,7 +1,6 @@
 """Edits as LanguageTool's matches, whose offsets count UTF-16 units and whose spans hold text."""
 
 import bisect
-import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -105,7 +104,7 @@ def _insertion(run: Run, edit: Edit, taken: Claims) -> Iterator[_Span]:
     """It takes in a neighbour that no other match has. With none free, a later check finds it."""
     for at in edit.start - 1, edit.start:
         old = run.text[max(at, 0) : at + 1]
-        neighbour = dataclasses.replace(edit, start=at, end=at + 1, original=old)
+        neighbour = Edit(at, at + 1, old, old, Kind.OTHER, edit.confidence)
         if old.strip() and taken.allow(at, at + 1) and not run.is_locked(neighbour):
             taken.add(at, at + 1)
             words = [old + new if at < edit.start else new + old for new in _choices(edit)]
