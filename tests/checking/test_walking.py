@@ -32,3 +32,10 @@ def test_hidden_files_locks_links_and_other_formats_are_left_out(tmp_path):
 
 def test_a_named_file_is_taken_whatever_its_suffix(tmp_path):
     assert list(walk(tmp_path / "notes.rst")) == [tmp_path / "notes.rst"]
+
+
+def test_a_pattern_that_git_passes_over_is_passed_over(tmp_path):
+    (tmp_path / ".gitignore").write_text("[z-a].md\nb.md\n")
+    for name in "a.md", "b.md":
+        (tmp_path / name).touch()
+    assert list(walk(tmp_path)) == [tmp_path / "a.md"]

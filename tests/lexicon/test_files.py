@@ -109,3 +109,10 @@ def test_empty_and_foreign_files(saved):
     assert (read_words(saved("")), read_replacements(saved(""))) == ([], {})
     with pytest.raises(InputError, match=r"not \.JSON"):
         read_words(saved('["布洛芬"]', name="list.JSON"))
+
+
+def test_an_oversized_list_is_refused_unread(tmp_path):
+    with (tmp_path / "list.txt").open("wb") as file:
+        file.truncate(65 << 20)
+    with pytest.raises(InputError, match="limit of 64 MB"):
+        read_words(tmp_path / "list.txt")

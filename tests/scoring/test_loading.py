@@ -19,7 +19,7 @@ def test_a_copy_of_a_model_is_the_same_model(base, folder):
 
 
 def test_unknown_models(tmp_path):
-    for name in "bass", "", tmp_path / "absent":
+    for name in "bass", "", "~nobody-at-all/model", tmp_path / "absent":
         with pytest.raises(ModelError, match=r"unknown model.*'base'"):
             Corrector(name)
     with pytest.raises(ModelError, match=r"no model\.json"):

@@ -100,7 +100,7 @@ class Parquet:
                 ) as file,
             ):
                 yield file
-        except (OSError, pa.ArrowException) as error:
+        except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
             raise InputError(f"{self._path}: is damaged or cannot be read ({error})") from error
 
     def _batches(

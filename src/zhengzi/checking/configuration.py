@@ -4,6 +4,7 @@ import dataclasses
 import difflib
 import functools
 import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -204,7 +205,7 @@ def read_settings(file: Path) -> Settings | None:
         return None
     try:
         table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file}: not valid TOML ({error})") from None
     if is_shared:
         tools = table.get("tool")
@@ -228,15 +229,16 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
     if key in ("exclude", "columns"):
         try:
             _compile(tuple(value))
-        except ValueError as error:
+        except (ValueError, re.error) as error:
             raise InputError(f"{file}: {key}: {error}") from None
     if key.endswith("-files"):
-        paths = [root / Path(name).expanduser() for name in value]
-        if absent := [path for path in paths if not path.is_file()]:
+        # Path's own methods raise for an unknown user, or for a name that is too long.
+        paths = [root / os.path.expanduser(name) for name in value]  # noqa: PTH111
+        if absent := [path for path in paths if not os.path.isfile(path)]:  # noqa: PTH113
             raise InputError(f"{file}: {key} names {absent[0]}, which is not a file")
         return paths
     is_model = key in ("model", "screen", "rescorer") and value not in ("", *bundled_models())
-    if is_model and (root / value).is_dir():
+    if is_model and os.path.isdir(root / value):  # noqa: PTH112
         return str(root / value)
     return value
 

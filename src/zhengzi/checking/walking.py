@@ -1,6 +1,7 @@
 """Find the documents in a folder, as git would see it."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -75,7 +76,7 @@ def _is_pattern(line: str) -> bool:
     """Git passes over a line that it cannot read."""
     try:
         GitIgnoreSpec.from_lines([line])
-    except ValueError:
+    except (ValueError, re.error):
         return False
     return True
 

@@ -83,8 +83,11 @@ def sheet_rows(path: Path) -> dict[str, list[Row]]:
                 if rows and sheet.sheet_state == "visible":
                     sheets[sheet.title] = rows
             return sheets
-    except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
-        raise InputError(f"{path}: not a readable .xlsx workbook ({error})") from error
+    except (InputError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever a damaged part causes
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: not a readable .xlsx workbook ({cause})") from error
 
 
 def _trim(row: list[str]) -> list[str]:

@@ -13,6 +13,9 @@ Labels = dict[str, dict[int, str]]  # for each passage's id, the right character
 
 _SGML = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*+<(ESSAY|DOC)\b", re.IGNORECASE)
 _INPUT = re.compile(r"\s*+\((?:pid|nid)=([^)\s]++)\)\s*+([^\t\r\n]++)(?!\t\S)", re.IGNORECASE)
+# html.parser fails on some of these, and takes quadratic time over others.
+_STRAY_BRACKET = re.compile(r"<(?!/?[A-Za-z][^<>]*+>|!--[^<>]*+>)")
+_PLACE = re.compile(r"\d{1,9}")
 _LABEL = r"([1-9]\d{0,4}) *+, *+([^\s\d])[ ,]*+"
 _LABELS = re.compile(rf"\s*+([A-Za-z0-9-]++) *+, *+(?:0|((?:{_LABEL})++))[ \t,]*+(?![^\r\n])")
 
@@ -113,7 +116,7 @@ class _Essays(HTMLParser):
 def sgml_pairs(text: str) -> tuple[list[Pair], int]:
     """The passages, and how many were left out for a mistake that does not fit its passage."""
     essays = _Essays()
-    essays.feed(text)
+    essays.feed(_STRAY_BRACKET.sub("&lt;", text))
     targets = [_mend(*passage) for passage in essays.passages]
     rows = zip(essays.passages, targets, strict=True)
     return [Pair(source, target) for (source, _), target in rows if target], targets.count(None)
@@ -127,7 +130,7 @@ def _mend(source: str, mistakes: list[dict[str, str]]) -> str | None:
             continue
         wrong, right = mistake.get("wrong", ""), mistake.get("right", "")
         starts = [match.start() for match in re.finditer(f"(?={re.escape(wrong)})", source)]
-        if not (wrong and starts and len(wrong) == len(right) and mistake["at"].isdecimal()):
+        if not (wrong and starts and len(wrong) == len(right) and _PLACE.fullmatch(mistake["at"])):
             return None
         place, changes = int(mistake["at"]) - 1, find_changes(wrong, right)
         _, start = min((abs(s + i - place), s) for s in starts for i, _ in changes or [(0, 0)])

@@ -29,7 +29,7 @@ def choose(rows: Sequence[Mapping[int, str]], wanted: Sequence[str]) -> Choice:
         return Choice(found=wanted)
     names = {fold(name): name for name in wanted}
     # A column's number is its name only where no header says otherwise.
-    words = {name for name in names if not name.isdecimal()}
+    words = {name for name in names if not (name.isdecimal() and len(name) < 10)}
 
     def likeness(n: int) -> tuple[int, bool]:
         cells = {fold(text) for text in rows[n].values()} - {""}
@@ -37,16 +37,16 @@ def choose(rows: Sequence[Mapping[int, str]], wanted: Sequence[str]) -> Choice:
 
     header = max(range(len(rows)), key=likeness, default=0)
     cells = {n: fold(text) for n, text in rows[header].items()} if rows else {}
-    columns = {n: names[text] for n, text in cells.items() if text in words}
+    columns = [(n, names[text]) for n, text in cells.items() if text in words]
     skip, width = (
         header + 1 if columns else 0,
         max((max(row, default=0) for row in rows), default=0),
     )
     for number in names.keys() - words:
         named = [n for n, text in cells.items() if text == number and int(number) > width + 1]
-        columns |= dict.fromkeys(named or [int(number) - 1], names[number])
-    found = {name for n, name in columns.items() if 0 <= n <= width}
-    return Choice(skip, set(columns), found)
+        columns += [(n, names[number]) for n in named or [int(number) - 1]]
+    found = {name for n, name in columns if 0 <= n <= width}
+    return Choice(skip, {n for n, _ in columns}, found)
 
 
 def missing(wanted: Sequence[str], found: Collection[str], names: Collection[str]) -> str | None:

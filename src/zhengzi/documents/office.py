@@ -27,6 +27,7 @@ _OLE = b"\xd0\xcf\x11\xe0"  # the container of encrypted files, and of .doc and 
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OverflowError),
     *(KeyError, IndexError, ValueError, etree.XMLSyntaxError),
+    OSError,  # how lxml reports bytes that are not in the stated encoding
 )
 
 

@@ -12,10 +12,11 @@ from zhengzi.textfiles import read_text
 
 Rows = dict[int, list[str]]  # the cells of each line, by its number
 
+LARGEST_LIST = 64 << 20  # bytes
 _OTHER_FORMATS = {".json", ".jsonl", ".toml", ".yaml", ".yml", ".xls", ".xlsx", ".doc", ".docx"}
 # Comments, a spreadsheet's hint, Markdown's fences, and characters that cannot be seen.
 _IGNORED = re.compile(r'^\s*"?#.*|\s#\s.*|^sep=.$|^```.*|[\0\u200b\ufeff]')
-_ARROW = re.compile("[-=]+>|[→⇒=]")
+_ARROW = re.compile("(?<![-=])[-=]++>|[→⇒=]")
 _SEPARATORS = "\t→,;|，；、：: "
 _EDGES = _SEPARATORS + '"\u3000\xa0'
 _BETWEEN_WORDS = re.compile(r"[\t,;|，；、]|(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff]{2})")
@@ -62,6 +63,8 @@ def _lines(path: Path) -> dict[int, str]:
     """The lines that hold something, by number."""
     if path.suffix.lower() in _OTHER_FORMATS:
         raise InputError(f"{path}: a word list is plain text, CSV or TSV, not {path.suffix}")
+    if path.stat().st_size > LARGEST_LIST:
+        raise InputError(f"{path}: is over a word list's limit of {LARGEST_LIST >> 20} MB")
     lines = (_IGNORED.sub("", line) for line in read_text(path).splitlines())
     return {number: line for number, line in enumerate(lines, 1) if line.strip(_EDGES)}
 

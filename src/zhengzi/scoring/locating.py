@@ -31,7 +31,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
     bundled = bundled_models()
     if isinstance(model, str) and model in bundled:
         return bundled[model]
-    folder = Path(model).expanduser()
+    folder = Path(os.path.expanduser(model))  # noqa: PTH111  (Path's raises for an unknown user)
     if (folder / DESCRIPTION_FILE).is_file():
         return folder
     if model and folder.is_dir():
