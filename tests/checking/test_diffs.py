@@ -16,3 +16,12 @@ def test_it_agrees_with_difflib(changed):
     changes = {n: [Change(Edit(0, 1, "第", "这", Kind.OTHER, 1))] for n in changed}
     found = diff(PlainText("a.txt", "".join(old)), changes)
     assert list(found) == list(difflib.unified_diff(old, new, "a.txt", "a.txt"))
+
+
+def test_a_last_line_may_be_deleted_whole():
+    changes = {1: [Change(Edit(0, 2, "嗯嗯", "", Kind.DICTIONARY, 1))]}
+    assert list(diff(PlainText("a.txt", "好。\n嗯嗯"), changes))[2:] == [
+        "@@ -1,2 +1,1 @@\n",
+        " 好。\n",
+        "-嗯嗯\n\\ No newline at end of file\n",
+    ]

@@ -71,3 +71,7 @@ def test_help_and_version_load_nothing_heavy(option, shown):
     program = "import sys; sys.modules['numpy'] = None; from zhengzi.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", program, option], capture_output=True, text=True)
     assert shown in done.stdout, done.stderr
+
+
+def test_a_byte_that_is_not_text_is_shown_as_a_mark(run):
+    assert run("--explain", "因该\udcff").stdout.startswith("应该\ufffd\n")

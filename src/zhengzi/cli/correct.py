@@ -73,8 +73,10 @@ def _report(result: Result, shown: _Shown) -> None:
         line = json.dumps(result.to_dict(), ensure_ascii=False) + "\n"
         _write(line.encode("utf-8", "backslashreplace"))
     else:
+        from zhengzi.lexicon.lists import encodable
+
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        typer.echo(_highlighted(result, shown is _Shown.EXPLAINED), color=coloured)
+        typer.echo(encodable(_highlighted(result, shown is _Shown.EXPLAINED)), color=coloured)
 
 
 def _highlighted(result: Result, explain: bool) -> str:
