@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -45,10 +45,12 @@ class Shadow:
 
     def lean(self, at: int) -> float:
         """Above 0 where the text around `at` is Traditional, below 0 where it is Simplified."""
-        places, voters, votes = self._evidence
-        middle = int(np.searchsorted(voters, at))
+        voters, votes = self._votes
+        middle = int(voters.searchsorted(at))
         near = slice(max(0, middle - _VOTERS), middle + _VOTERS)
-        return float((votes[near] / (np.abs(places[voters[near]] - places[at]) + _VOTERS)).sum())
+        ends, detours = self._ends
+        passed = detours[ends.searchsorted(voters[near])] - detours[ends.searchsorted(at)]
+        return float((votes[near] / (np.abs(voters[near] - at + passed) + _VOTERS)).sum())
 
     def restore(self, edits: Sequence[Edit]) -> Iterator[Edit]:
         """Edits of `text` as edits of `source`, less those that only change script or region."""
@@ -81,8 +83,8 @@ class Shadow:
         return self._write(start, end, simple, before, after)
 
     def _simplify(self) -> str:
-        converted = _convert("tw2s", self.source).translate(_VARIANTS)
-        typed, simple = code_points(self.source), code_points(converted).copy()
+        simple = code_points(_convert("tw2s", self.source).translate(_VARIANTS)).copy()
+        typed = code_points(self.source)
         changed = typed != simple
         # 著, 乾 and a few more are also Simplified characters, and 么 is hardly anything else.
         for code in np.unique(typed[changed]).tolist():
@@ -130,16 +132,27 @@ class Shadow:
         return self._uses[char]
 
     @cached_property
-    def _evidence(self) -> tuple[Ints, Ints, Ints]:
-        """Each offset's distance from the start; where script-specific characters are; and
-        for each of those, 1 if Traditional and -1 if Simplified."""
-        chars, which = np.unique(code_points(self.source + "\n"), return_inverse=True)
-        distinct = list(map(chr, chars.tolist()))
-        ends = dict.fromkeys("。！？!?", _SENTENCE_END) | dict.fromkeys("\r\n", _LINE_END)
-        steps = np.array([ends.get(char, 1) for char in distinct])[which]
-        votes = np.array([_is_traditional(c) - (c in _simplified()) for c in distinct], np.int8)
-        voters = np.flatnonzero(votes[which])
-        return steps.cumsum() - steps, voters, votes[which[voters]]
+    def _votes(self) -> tuple[Ints, Ints]:
+        """Where script-specific characters are; and for each, 1 if Traditional, -1 if not."""
+        votes = {char: _is_traditional(char) - (char in _simplified()) for char in set(self.source)}
+        return _weighed(self.source, votes)
+
+    @cached_property
+    def _ends(self) -> tuple[Ints, Ints]:
+        """Where sentences and lines end, and the distance that the first n of those add."""
+        steps = dict.fromkeys("。！？!?", _SENTENCE_END - 1) | dict.fromkeys("\r\n", _LINE_END - 1)
+        ends, detours = _weighed(self.source, steps)
+        return ends, np.append(0, detours.cumsum())
+
+
+def _weighed(text: str, weights: Mapping[str, int]) -> tuple[Ints, Ints]:
+    """The offsets of the characters whose weight is not 0, and their weights."""
+    weighted = {ord(char): weight for char, weight in weights.items() if weight}
+    table = np.zeros(max(weighted, default=0) + 2, np.int32)
+    table[list(weighted)] = list(weighted.values())
+    found = table[np.minimum(code_points(text), len(table) - 1)]
+    offsets = np.flatnonzero(found)
+    return offsets, found[offsets]
 
 
 def is_simplified(word: str) -> bool:
