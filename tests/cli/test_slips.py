@@ -71,3 +71,11 @@ def test_evaluate_counts_them_and_a_saved_run_keeps_their_higher_bar(run):
     saved = read_outputs(Path("a.jsonl"), pairs).proposals
     curve = sweep(pairs, saved, Settings(skip_unequal=False))
     assert [curve[at].sentence.correction.recall for at in (0.5, 0.7, 0.8)] == [1, 0.5, 0]
+
+
+def test_adapt_counts_a_needless_one_against_a_model(scorer, slips):
+    from zhengzi.training.adaptation import compare  # imports PyTorch
+
+    pairs = [Pair("天汽很好", "天气很好"), Pair("我们看看书", "我们看看书")]
+    (found,) = compare(scorer, scorer, {"pairs": pairs}).comparisons.values()
+    assert (found.after.sentence.correction.precision, found.after.clean_changed) == (0.5, 1)
