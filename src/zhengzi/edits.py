@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import itertools
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -102,6 +103,27 @@ class Result:
         """pycorrector's shape: each of `errors` is (wrong, right, offset in `source`)."""
         errors = [(edit.original, edit.replacement, edit.start) for edit in self.edits]
         return {"source": self.source, "target": self.text, "errors": errors}
+
+
+def position(edit: Edit) -> tuple[int, int]:
+    """The key that puts edits in order: an insertion comes before an edit that starts there."""
+    return edit.start, edit.end
+
+
+def in_order(result: Result) -> list[tuple[Edit, bool]]:
+    """A result's edits and suggestions together, each with whether it was applied."""
+    both = [(edit, True) for edit in result.edits] + [(edit, False) for edit in result.suggestions]
+    return sorted(both, key=lambda pair: position(pair[0]))
+
+
+def shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters two texts have in common at their start, and then at their end."""
+
+    def shared_start(one: str, other: str) -> int:
+        return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
+
+    head = shared_start(old, new)
+    return head, shared_start(old[head:][::-1], new[head:][::-1])
 
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:

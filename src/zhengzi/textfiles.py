@@ -1,7 +1,8 @@
-"""Turn a user's file into text."""
+"""Turn a user's bytes into text, and put changes back into those bytes."""
 
 import codecs
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import chardet
@@ -9,6 +10,8 @@ import chardet
 from zhengzi.errors import InputError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5"]
+UTF_16_MARKS = codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+SURROGATE = re.compile("[\ud800-\udfff]")
 # What would mislead chardet: it judges by the first 16 kB, and its Big5 has no euro sign.
 _MISLEADING = re.compile(rb"\A[\x01-\x7f]{1024,}|\xa3\xe1")
 _CODECS = {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}  # cp950 is Big5 as Windows writes it
@@ -37,3 +40,33 @@ def decode(data: bytes, name: str) -> tuple[str, str]:
 
 def read_text(path: Path) -> str:
     return decode(path.read_bytes(), str(path))[0]
+
+
+def encodable(text: str) -> str:
+    """`text` with a mark for each lone surrogate, which codecs and native libraries refuse."""
+    return SURROGATE.sub("\ufffd", text)
+
+
+def fits(text: str, encoding: str) -> bool:
+    """Whether `encoding` has every character of `text`."""
+    return text.encode(encoding, "replace").decode(encoding) == text
+
+
+def spliced(
+    data: bytes, source: str, encoding: str, splices: Iterable[tuple[int, int, str]]
+) -> bytes:
+    """`data`, which reads as `source`, with each span replaced by its text. They are in order."""
+
+    # Untouched bytes are copied, not encoded again: Big5 has two codes for some characters.
+    def size(start: int, end: int) -> int:
+        return len(source[start:end].encode(encoding))
+
+    parts: list[bytes] = []
+    done = copied = 0
+    at = len(data) - size(0, len(source))  # past any byte order mark
+    for start, end, text in splices:
+        at += size(done, start)
+        parts += data[copied:at], text.encode(encoding)
+        copied = at = at + size(start, end)
+        done = end
+    return b"".join([*parts, data[copied:]])

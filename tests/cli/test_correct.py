@@ -29,6 +29,16 @@ def test_a_stream_keeps_every_other_byte(run, encoding):
     assert run(data=text.encode(encoding)).stdout_bytes == fixed.encode(encoding)
 
 
+def test_a_stream_keeps_the_code_of_a_character_that_big5_has_twice(run):
+    def written(word):
+        return (
+            f"我們{word}在上午".encode("big5") + b"\xa2\xcc" + "點準時參加會議。\n".encode("big5")
+        )
+
+    assert written("因該").decode("cp950").encode("cp950") != written("因該")
+    assert run(data=written("因該")).stdout_bytes == written("應該")
+
+
 def test_json_has_an_object_for_every_line(run):
     lines = run("--format", "json", data="天汽\r\n\n公圆".encode()).stdout.splitlines()
     first, blank, last = map(json.loads, lines)
@@ -48,7 +58,7 @@ def test_a_terminal_shows_edits_and_suggestions(run, monkeypatch):
 def test_an_endless_line_is_refused(monkeypatch):
     monkeypatch.setattr(streams, "LONGEST_LINE", 10)
     with pytest.raises(InputError, match="a line is longer"):
-        list(streams.read_blocks(io.BytesIO(b"a" * 11), "input"))
+        list(streams.whole_lines(io.BytesIO(b"a" * 11), "input"))
 
 
 def test_a_line_is_answered_before_the_next_is_sent(base):

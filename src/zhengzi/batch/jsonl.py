@@ -1,6 +1,5 @@
 """JSON Lines, a line at a time. Edits are spliced into the line's own bytes."""
 
-import codecs
 import contextlib
 import json
 import re
@@ -21,10 +20,9 @@ from zhengzi.batch.records import (
 from zhengzi.compression import DAMAGE, through_codec
 from zhengzi.documents.jsonl import is_key, string_of, string_run, walk
 from zhengzi.documents.runs import Splice
-from zhengzi.documents.text import fits, spliced
 from zhengzi.edits import Edit
 from zhengzi.errors import InputError
-from zhengzi.textfiles import decode
+from zhengzi.textfiles import UTF_16_MARKS, decode, fits, spliced
 
 _SAMPLE = 1 << 20  # bytes that tell the encoding
 _CHINESE = re.compile("[\u4e00-\u9fff]{2}")
@@ -66,7 +64,7 @@ class JsonLines:
         """That of most lines, so that a few bad ones are set aside and do not decide it."""
         with self._open() as (_, file):
             head = file.read(_SAMPLE) + file.readline(LARGEST_RECORD)
-        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        if head.startswith(UTF_16_MARKS):
             raise InputError(f"{self._path}: is in UTF-16; save it as UTF-8")
         lines = [line for line in head.split(b"\n") if not line.isascii()]
         others = [line for line in lines if not _is_valid(line, "utf-8")]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from zhengzi.documents import Document, Place, Run
-from zhengzi.edits import Alternative, Edit, Kind, Result
+from zhengzi.edits import Alternative, Edit, Kind, Result, in_order
 
 _CHARACTERS_AT_ONCE = 32_000  # enough to fill the model's batches, and it bounds memory
 _CONTEXT = 16  # characters on each side
@@ -99,8 +99,7 @@ def find_in_runs(
     for block in _blocks(document, characters_at_once):
         results = correct_batch([run.text for _, run in block])
         for (number, run), result in zip(block, results, strict=True):
-            edits = [(e, True) for e in result.edits] + [(e, False) for e in result.suggestions]
-            for edit, is_confident in sorted(edits, key=lambda pair: (pair[0].start, pair[0].end)):
+            for edit, is_confident in in_order(result):
                 if not document.ignores(run, edit):
                     finding = Finding(
                         number,

@@ -3,7 +3,7 @@
 from zhengzi.checking.findings import Finding
 from zhengzi.edits import Kind
 from zhengzi.language.script import Shadow
-from zhengzi.lexicon.lists import encodable
+from zhengzi.textfiles import encodable
 
 
 def word_around(finding: Finding) -> tuple[str, str]:

@@ -11,7 +11,7 @@ import typer
 
 from zhengzi.cli import options
 from zhengzi.cli.data_options import Format
-from zhengzi.edits import Explanation, Result, apply_edits
+from zhengzi.edits import Explanation, Result, in_order
 
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
@@ -51,21 +51,18 @@ def correct(
 
 
 def _correct_stream(corrector: "Corrector", shown: _Shown) -> None:
-    from zhengzi.cli.streams import read_blocks
+    from zhengzi.cli.streams import whole_lines
+    from zhengzi.textfiles import decode, fits, spliced
 
-    stream = cast(io.BufferedIOBase, sys.stdin.buffer)
-    for text, encoding, mark in read_blocks(stream, "standard input"):
+    for data in whole_lines(cast(io.BufferedIOBase, sys.stdin.buffer), "standard input"):
+        text, encoding = decode(data, "standard input")
         if shown is not _Shown.PLAIN:
             lines = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
             for result in corrector.correct_batch(lines):
                 _report(result, shown)
         else:  # a filter: every byte outside an edit goes out as it came in
-            edits = [
-                edit
-                for edit in corrector.correct(text).edits
-                if edit.replacement.encode(encoding, "ignore").decode(encoding) == edit.replacement
-            ]
-            _write(mark + apply_edits(text, edits).encode(encoding))
+            edits = (e for e in corrector.correct(text).edits if fits(e.replacement, encoding))
+            _write(spliced(data, text, encoding, ((e.start, e.end, e.replacement) for e in edits)))
 
 
 def _report(result: Result, shown: _Shown) -> None:
@@ -73,7 +70,7 @@ def _report(result: Result, shown: _Shown) -> None:
         line = json.dumps(result.to_dict(), ensure_ascii=False) + "\n"
         _write(line.encode("utf-8", "backslashreplace"))
     else:
-        from zhengzi.lexicon.lists import encodable
+        from zhengzi.textfiles import encodable
 
         coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         typer.echo(encodable(_highlighted(result, shown is _Shown.EXPLAINED)), color=coloured)
@@ -84,8 +81,7 @@ def _highlighted(result: Result, explain: bool) -> str:
     from zhengzi.checking.findings import wording
 
     line, notes, done = "", "", 0
-    marked = [(edit, True) for edit in result.edits] + [(e, False) for e in result.suggestions]
-    for edit, applied in sorted(marked, key=lambda pair: (pair[0].start, pair[0].end)):
+    for edit, applied in in_order(result):
         colour, shown = ("green", edit.replacement) if applied else ("yellow", edit.original)
         line += result.source[done : edit.start] + typer.style(shown, colour, underline=True)
         reason = f"{edit.kind.replace('_', ' ')}, {edit.confidence:.0%}"

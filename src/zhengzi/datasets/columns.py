@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from zhengzi.datasets.pairs import HAN, Pair
 from zhengzi.datasets.rows import Row
 from zhengzi.errors import InputError
+from zhengzi.textfiles import SURROGATE
 
 _TITLE_ROWS = 20  # how far down a header may stand
 _SAMPLE = 200  # rows from which the columns are told where there is no header
 _ADVICE = "head them 'source' and 'target', or pass --columns"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _log = logging.getLogger(__name__)
 
 
@@ -134,7 +134,7 @@ def record_pairs(records: Iterable[Any], columns: Columns, name: str) -> Iterato
             target = target[0]
         if not (isinstance(source, str) and isinstance(target, str)):
             raise InputError(f"{name}, record {n}: the source and the target must be strings")
-        if _SURROGATE.search(source + target):
+        if SURROGATE.search(source + target):
             raise InputError(
                 f"{name}, record {n}: holds half of a surrogate pair, which is no text"
             )

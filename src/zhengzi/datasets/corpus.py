@@ -1,6 +1,5 @@
 """Clean text as memory-mapped token ids, sampled a passage at a time."""
 
-import codecs
 import hashlib
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +12,7 @@ from zhengzi.compression import DAMAGE, through_codec
 from zhengzi.errors import InputError
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tokens import CLS, FIRST_HAN, Vocabulary
-from zhengzi.textfiles import decode
+from zhengzi.textfiles import UTF_16_MARKS, decode
 
 _BLOCK = 1 << 18  # characters tokenised at once; a longer line is read in parts
 
@@ -23,7 +22,7 @@ def read_lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as raw, through_codec(raw, path) as file:
             head = file.read(4 * _BLOCK)
-            if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            if not head.startswith(UTF_16_MARKS):
                 head += file.readline()  # so as not to end inside a character
         with (
             path.open("rb") as raw,

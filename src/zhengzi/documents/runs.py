@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from zhengzi.edits import SLIPS, Edit
+from zhengzi.edits import SLIPS, Edit, shared_ends
 
 # How a format writes new text, or None if it cannot stand there as text.
 Escape = Callable[[str], str | None]
@@ -75,10 +75,8 @@ class Run:
 
     def share_out(self, edit: Edit) -> Iterator[tuple[Piece, int, int, str]]:
         """The least that each piece must change, so that the markup between pieces stays."""
-        old, new = edit.original, edit.replacement
-        head = _in_common(old, new)
-        tail = _in_common(old[head:][::-1], new[head:][::-1])
-        new = new[head : len(new) - tail]
+        head, tail = shared_ends(edit.original, edit.replacement)
+        new = edit.replacement[head : len(edit.replacement) - tail]
         parts = list(self._parts(edit.start + head, edit.end - tail))
         for n, (piece, start, end) in enumerate(parts, 1):
             share = new if n == len(parts) else new[: end - start]
@@ -131,11 +129,6 @@ def surroundings(edit: Edit) -> tuple[int, int]:
     """The edit's span. That of a slip takes in its neighbours, or the copy that it repeats."""
     reach = max(len(edit.original), 1) if edit.kind in SLIPS else 0
     return edit.start - reach, edit.end + reach
-
-
-def _in_common(one: str, other: str) -> int:
-    """How many characters both texts open with."""
-    return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
 
 
 def refusing(characters: str) -> Escape:

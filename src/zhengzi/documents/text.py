@@ -10,7 +10,7 @@ from zhengzi.documents.document import MEGABYTE, Changes, Document, Place
 from zhengzi.documents.ignoring import DIRECTIVE, Ignored
 from zhengzi.documents.runs import Run, Splice
 from zhengzi.edits import Edit
-from zhengzi.textfiles import decode
+from zhengzi.textfiles import decode, fits, spliced
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -78,25 +78,3 @@ class TextDocument(Document):
             return Ignored([], [], 0)
         found = (m for span in self._comments() for m in DIRECTIVE.finditer(self.source, *span))
         return Ignored(found, self._line_starts, len(self.source))
-
-
-def fits(text: str, encoding: str) -> bool:
-    return text.encode(encoding, "replace").decode(encoding) == text
-
-
-def spliced(data: bytes, source: str, encoding: str, splices: Iterable[Splice]) -> bytes:
-    """`data`, which reads as `source`, with `splices`, which are in order."""
-
-    # Untouched bytes are copied, not encoded again: Big5 has two codes for some characters.
-    def size(start: int, end: int) -> int:
-        return len(source[start:end].encode(encoding))
-
-    parts: list[bytes] = []
-    done = copied = 0
-    at = len(data) - size(0, len(source))  # past any byte order mark
-    for splice in splices:
-        at += size(done, splice.start)
-        parts += data[copied:at], splice.text.encode(encoding)
-        copied = at = at + size(splice.start, splice.end)
-        done = splice.end
-    return b"".join([*parts, data[copied:]])

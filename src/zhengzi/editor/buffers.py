@@ -11,6 +11,7 @@ import re
 from lsprotocol import types
 
 from zhengzi.documents.plain import PlainText
+from zhengzi.textfiles import encodable
 
 _AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -54,7 +55,7 @@ class Buffer:
         text = self._lines[position.line].rstrip("\r\n")
         codec, width = _CODECS[self._encoding]
         # A lone surrogate takes the room of U+FFFD, and half of a character counts for none.
-        data = re.sub("[\ud800-\udfff]", "\ufffd", text[: position.character]).encode(codec)
+        data = encodable(text[: position.character]).encode(codec)
         return position.line, len(data[: position.character * width].decode(codec, "ignore"))
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
-from rapidfuzz.distance import Postfix, Prefix
 
 from zhengzi.checking.configuration import Settings
 from zhengzi.checking.writing import write_file
 from zhengzi.documents.plain import PlainText
 from zhengzi.documents.runs import Splice
+from zhengzi.edits import shared_ends
 from zhengzi.errors import InputError
 from zhengzi.lexicon import read_words
 from zhengzi.textfiles import decode
@@ -79,8 +79,7 @@ def _in_configuration(word: str, document: PlainText, name: str) -> bytes | None
     add_to(meant := tomllib.loads(old))
     add_to(edited := tomlkit.parse(old))
     new = edited.as_string()
-    head = Prefix.similarity(old, new)
-    tail = Postfix.similarity(old[head:], new[head:])
+    head, tail = shared_ends(old, new)
     data = _spliced(document, Splice(head, len(old) - tail, new[head : len(new) - tail]))
     return data if data and tomllib.loads(decode(data, name)[0]) == meant else None
 

@@ -1,7 +1,6 @@
 """What a system made of a test set: from a corrector, or from any system's file."""
 
 import dataclasses
-import operator
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from zhengzi.datasets import records, sighan
 from zhengzi.datasets.columns import USUAL, Columns
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import WORKBOOKS, is_spaced, parse_pairs, read_limited, read_pairs
-from zhengzi.edits import Edit, Kind, Result
+from zhengzi.edits import Edit, Kind, Result, in_order, position
 from zhengzi.errors import InputError
 
 _NAMES = ["output", "prediction", "predict", "predicted", "pred", "hypothesis", "输出", "预测"]
@@ -27,12 +26,8 @@ class Outputs:
 
     @classmethod
     def of_results(cls, system: str, results: Sequence[Result]) -> Self:
-        proposals = [_in_order(result.edits + result.suggestions) for result in results]
+        proposals = [[edit for edit, _ in in_order(result)] for result in results]
         return cls(system, [result.text for result in results], proposals)
-
-
-def _in_order(edits: list[Edit]) -> list[Edit]:
-    return sorted(edits, key=operator.attrgetter("start", "end"))
 
 
 def read_outputs(path: Path, pairs: Sequence[Pair]) -> Outputs:
@@ -74,7 +69,8 @@ def _saved_proposals(saved: list[dict[str, Any]]) -> list[list[Edit]] | None:
         return Edit(*span, e["original"], str(e["replacement"]), kind, float(e["confidence"]))
 
     try:
-        return [_in_order([*map(edit, row["edits"] + row["suggestions"])]) for row in saved] or None
+        rows = (row["edits"] + row["suggestions"] for row in saved)
+        return [sorted(map(edit, row), key=position) for row in rows] or None
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from zhengzi.errors import InputError
 from zhengzi.language.script import Shadow, is_simplified
 from zhengzi.lexicon.files import read_replacements, read_words
+from zhengzi.textfiles import SURROGATE, encodable
 
 if TYPE_CHECKING:
     from ahocorasick_rs import AhoCorasick
@@ -21,12 +21,6 @@ Replacements = Mapping[str, str] | os.PathLike[str]
 
 # Words that lie within one another multiply their matches, and so the memory that they take.
 _MOST_OVERLAPS, _SLICE = 5, 4096
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def encodable(text: str) -> str:
-    """`text` with a mark for each lone surrogate, which the native matchers would refuse."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 class WordSet(frozenset[str]):
@@ -125,7 +119,7 @@ class Rules(dict[str, str]):
 def _checked(name: str, word: object) -> str:
     if not isinstance(word, str):
         raise TypeError(f"{name} must hold only str, not {word!r}")
-    if _SURROGATE.search(word):
+    if SURROGATE.search(word):
         raise InputError(f"{name} holds {word!r}, which has a lone surrogate")
     return word
 

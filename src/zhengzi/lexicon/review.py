@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from zhengzi.edits import Claims, Edit, Kind
+from zhengzi.edits import Claims, Edit, Kind, shared_ends
 from zhengzi.language.script import Shadow
-from zhengzi.lexicon.lists import Replacements, Rules, Words, WordSet, encodable
+from zhengzi.lexicon.lists import Replacements, Rules, Words, WordSet
+from zhengzi.textfiles import encodable
 
 _FAINTEST = 0.1
 
@@ -72,13 +73,6 @@ class Lexicon:
 
 def _trimmed(edit: Edit) -> Edit:
     """The edit without the characters at either end that it leaves as they are."""
-    head = _shared_start(edit.original, edit.replacement)
-    old, new = edit.original[head:], edit.replacement[head:]
-    tail = _shared_start(old[::-1], new[::-1])
-    old, new = old[: len(old) - tail], new[: len(new) - tail]
+    head, tail = shared_ends(edit.original, edit.replacement)
+    old, new = (text[head : len(text) - tail] for text in (edit.original, edit.replacement))
     return Edit(edit.start + head, edit.end - tail, old, new, edit.kind, edit.confidence)
-
-
-def _shared_start(a: str, b: str) -> int:
-    shorter = min(len(a), len(b))
-    return next((k for k in range(shorter) if a[k] != b[k]), shorter)

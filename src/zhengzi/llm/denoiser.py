@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from zhengzi.corrector import Corrector
 from zhengzi.datasets.pairs import HAN
-from zhengzi.edits import SLIPS, Claims, Edit, Kind, apply_edits
+from zhengzi.edits import SLIPS, Claims, Edit, Kind, apply_edits, position
 from zhengzi.errors import InputError
 from zhengzi.policy import SUGGESTION_FLOOR
 
@@ -80,7 +80,7 @@ class Denoiser:
                 read.add(reading)
                 found = list(filter(allows, _traced(reader.correct(reading[1]).edits, edits)))
                 more, rest = self._choose(text, found, factor)
-                edits = sorted(edits + more, key=_position)
+                edits = sorted(edits + more, key=position)
         return Denoised(edits, rest, noisy)
 
     def _choose(self, text: str, found: list[Edit], factor: float) -> tuple[list[Edit], list[Edit]]:
@@ -94,11 +94,7 @@ class Denoiser:
                 taken.add(max(0, edit.start - _RIVALS), edit.end + _RIVALS)
             elif moved.confidence >= SUGGESTION_FLOOR:
                 rest.append(moved)
-        return sorted(edits, key=_position), sorted(rest, key=_position)
-
-
-def _position(edit: Edit) -> tuple[int, int]:
-    return edit.start, edit.end
+        return sorted(edits, key=position), sorted(rest, key=position)
 
 
 def _count(edits: list[Edit]) -> float:

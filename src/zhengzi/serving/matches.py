@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from zhengzi.documents.runs import Run
-from zhengzi.edits import Claims, Edit, Kind, Result
+from zhengzi.edits import Claims, Edit, Kind, Result, in_order
 from zhengzi.language.passages import split_passages
 from zhengzi.serving.annotations import Annotated
 from zhengzi.serving.reasons import chinese_reason
@@ -41,7 +41,7 @@ def matches(
     text: Annotated, result: Result, rules: Sequence[Rule], skip_japanese: bool
 ) -> Iterator[dict[str, Any]]:
     """The matches of these `rules` in `result`, which is that of `text.run`."""
-    ruled = [(e, RULES[e.kind]) for e in result.edits] + [(e, UNSURE) for e in result.suggestions]
+    ruled = [(e, RULES[e.kind] if applied else UNSURE) for e, applied in in_order(result)]
     chosen = [(e, rule) for e, rule in ruled if rule in rules and not text.run.is_locked(e)]
     taken = Claims(len(result.source), ((edit.start, edit.end) for edit, _ in chosen))
     passages = list(split_passages(result.source))
@@ -50,7 +50,7 @@ def matches(
     def units(start: int, end: int) -> int:
         return end - start + bisect.bisect_left(astral, end) - bisect.bisect_left(astral, start)
 
-    for edit, rule in sorted(chosen, key=lambda pair: (pair[0].start, pair[0].end)):
+    for edit, rule in chosen:
         last = bisect.bisect_right(passages, edit.start, key=lambda passage: passage.owned.start)
         is_inside = last and edit.start <= passages[last - 1].owned.stop
         sentence = passages[last - 1].text if is_inside else edit.original
