@@ -14,7 +14,7 @@ COMMAND = [sys.executable, "-m", "zhengzi"]
 
 @pytest.fixture
 def run(scorer, monkeypatch):
-    monkeypatch.setattr("zhengzi.cli.options.load_corrector", lambda *_, **__: Corrector(scorer))
+    monkeypatch.setattr("zhengzi.cli.options.ModelOptions.load", lambda _: Corrector(scorer))
     return lambda *words, data=None: CliRunner().invoke(app, ["correct", *words], input=data)
 
 

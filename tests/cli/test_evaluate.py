@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from zhengzi import Corrector
 from zhengzi.cli import app, options
 
 PAIRS = "今天天汽很好\t今天天气很好\n我们去公圆\t我们去公园\n他很好\t他很好\n我我来了\t我来了\n"
@@ -11,8 +12,10 @@ PAIRS = "今天天汽很好\t今天天气很好\n我们去公圆\t我们去公�
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, scorer):
-    load = options.load_corrector
-    monkeypatch.setattr(options, "load_corrector", lambda _, **rest: load(scorer, **rest))
+    def load(chosen):
+        return Corrector(**chosen.arguments() | {"model": scorer})
+
+    monkeypatch.setattr(options.ModelOptions, "load", load)
     monkeypatch.chdir(tmp_path)
     Path("pairs.tsv").write_text(PAIRS, "utf-8")
     Path("$rival$.txt").write_text("今天天汽很好\n我们去公圆\n她很好\n我来了\n", "utf-8")

@@ -31,7 +31,7 @@ def perfect(folder, scorer, monkeypatch):
         for question in read_questions(folder)
         for noisy, clean in zip(question.noisy.split("\n"), question.clean.split("\n"), strict=True)
     }
-    monkeypatch.setattr(options, "load_corrector", lambda *_, **__: Corrector(scorer))
+    monkeypatch.setattr(options.ModelOptions, "load", lambda _: Corrector(scorer))
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from zhengzi import Alternative, Corrector, InputError
-from zhengzi.checking.configuration import Settings, read_settings
+from zhengzi.checking.configuration import read_settings
+from zhengzi.checking.settings import Settings
 from zhengzi.cli import app
 from zhengzi.scoring import locating
 from zhengzi.scoring.cascade import Cascade

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from tests.hcr.small import write_qwen
 from tests.tiny import SENTENCES
 from zhengzi import Corrector, ModelError, ZhengziError
-from zhengzi.checking.configuration import Settings
+from zhengzi.checking.settings import Settings
 from zhengzi.cli import app
 from zhengzi.scoring.loading import load_language_model
 

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from zhengzi import documents
+from zhengzi.checking import rows
 from zhengzi.checking.cache import ResultCache, key
-from zhengzi.checking.configuration import Configuration, Settings
-from zhengzi.checking.findings import Finding, edit_from_row, edit_to_row, find
+from zhengzi.checking.configuration import Configuration
+from zhengzi.checking.findings import Finding, find
+from zhengzi.checking.settings import Settings, SettingsError
 from zhengzi.checking.terminal import Status, counted
 from zhengzi.checking.walking import walk
-from zhengzi.edits import Result, apply_edits
-from zhengzi.errors import InputError, ZhengziError
+from zhengzi.edits import Result
+from zhengzi.errors import InputError
 from zhengzi.textfiles import BinaryFileError
 
 if TYPE_CHECKING:
@@ -34,10 +36,6 @@ class File:
     @functools.cached_property
     def document(self) -> documents.Document:
         return documents.format_of(self.path)(str(self.path), self.data, self.columns)
-
-
-class _SettingsError(ZhengziError):
-    """A fault in the settings, which ends the run: every other file would meet it too."""
 
 
 class Checker:
@@ -129,8 +127,8 @@ class Checker:
         settings, done = (file.settings.fingerprint, self._device), 0
         whole = key((settings, file.path.suffix.lower(), [*file.columns]), file.data)
         self.status.progress(lambda: f"{position} {file.path}")
-        if (rows := cache.get(whole)) is not None:
-            return [Finding.from_row(row) for row in rows]
+        if (stored := cache.get(whole)) is not None:
+            return list(map(rows.finding_from_row, stored))
         size = functools.cache(lambda: sum(len(run.text) for run in file.document.runs()))
 
         def correct_batch(texts: list[str]) -> list[Result]:
@@ -140,12 +138,12 @@ class Checker:
             keys = {text: key(settings, text.encode(errors="surrogatepass")) for text in texts}
             known = {text: cache.get(keys[text]) for text in keys}
             if new := [text for text in keys if known[text] is None]:
-                known |= {result.source: _to_rows(result) for result in self._correct(file, new)}
+                known |= {r.source: rows.result_to_row(r) for r in self._correct(file, new)}
                 cache.put({keys[text]: known[text] for text in new})
-            return [_from_rows(text, known[text]) for text in texts]
+            return [rows.result_from_row(text, known[text]) for text in texts]
 
         findings = list(find(file.document, correct_batch))
-        cache.put({whole: [finding.to_row() for finding in findings]})
+        cache.put({whole: list(map(rows.finding_to_row, findings))})
         return findings
 
     def _correct(self, file: File, texts: list[str]) -> list[Result]:
@@ -158,14 +156,5 @@ class Checker:
                 scorer = next(loaded, None)
                 self._correctors[settings] = settings.corrector(scorer, self._threads, self._device)
             return self._correctors[settings].correct_batch(texts)
-        except InputError as error:
-            raise _SettingsError(error) from error
-
-
-def _to_rows(result: Result) -> list[list[list[object]]]:
-    return [[edit_to_row(edit) for edit in edits] for edits in (result.edits, result.suggestions)]
-
-
-def _from_rows(source: str, rows: list[list[list[object]]]) -> Result:
-    edits, suggestions = ([edit_from_row(row) for row in part] for part in rows)
-    return Result(source, apply_edits(source, edits), edits, suggestions)
+        except InputError as error:  # it ends the run, since every other file would meet it too
+            raise SettingsError(error) from error

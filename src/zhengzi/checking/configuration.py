@@ -1,31 +1,17 @@
-"""Settings, from the nearest `zhengzi.toml` or `[tool.zhengzi]` and from the command line."""
+"""Find and read the nearest `zhengzi.toml` or `[tool.zhengzi]`, which options then override."""
 
-import dataclasses
 import difflib
-import functools
 import os
 import re
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pathspec import GitIgnoreSpec
-
+from zhengzi.checking.settings import Settings, compile_patterns, real_place
 from zhengzi.errors import InputError
-from zhengzi.scoring.cascade import DOUBT
-from zhengzi.scoring.locating import (
-    bundled_models,
-    digest,
-    language_model_fingerprint,
-    model_fingerprint,
-)
-from zhengzi.scoring.rescoring import WEIGHT
+from zhengzi.scoring.locating import bundled_models
 from zhengzi.textfiles import read_text
-
-if TYPE_CHECKING:
-    from zhengzi.corrector import Corrector
-    from zhengzi.scoring.scorer import Scorer
 
 
 def _is_words(value: object) -> bool:
@@ -69,101 +55,6 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
-class Settings:
-    """The fields are the keys of the configuration `file`. Its patterns are relative to `root`."""
-
-    root: Path | None = None
-    file: Path | None = None
-    model: str = "base"
-    screen: str = ""
-    screen_doubt: float = DOUBT
-    rescorer: str = ""
-    rescorer_weight: float = WEIGHT
-    threshold: float | None = None
-    profile: str = "typing"
-    slips: bool = True
-    suggestions: bool = False
-    protect: Sequence[str] = ()
-    replace: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    terms: Sequence[str] = ()
-    protect_files: Sequence[Path] = ()
-    replace_files: Sequence[Path] = ()
-    terms_files: Sequence[Path] = ()
-    exclude: Sequence[str] = ()
-    columns: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)
-
-    def overridden(self, **options: Any) -> "Settings":
-        """With the options that are not None. Lists grow, and other values are replaced."""
-        given: dict[str, Any] = {
-            name: [*getattr(self, name), *value] if isinstance(value, list) else value
-            for name, value in options.items()
-            if value is not None
-        }
-        return dataclasses.replace(self, **given)
-
-    def excludes(self, path: Path) -> bool:
-        """Word lists are always excluded: a fix would rewrite the typos that they name."""
-        return path.resolve() in self.list_files or self._matches(tuple(self.exclude), path)
-
-    def columns_of(self, path: Path) -> Sequence[str]:
-        """The columns under the last pattern that matches."""
-        chosen = (
-            names for p, names in reversed([*self.columns.items()]) if self._matches((p,), path)
-        )
-        return next(chosen, ())
-
-    @property
-    def models(self) -> dict[str, Any]:
-        """The arguments of `Corrector` that decide its scorer."""
-        names = "model", "screen", "screen_doubt", "rescorer", "rescorer_weight"
-        return {name: getattr(self, name) for name in names}
-
-    def corrector(
-        self, scorer: "Scorer | None" = None, threads: int | None = None, device: str = "cpu"
-    ) -> "Corrector":
-        """`scorer` is that of a corrector with the same `models`, if one is loaded already."""
-        from zhengzi.corrector import Corrector
-        from zhengzi.lexicon import read_replacements, read_words
-
-        listed = (rule for path in self.replace_files for rule in read_replacements(path).items())
-        models: dict[str, Any] = {"model": scorer} if scorer else self.models
-        return Corrector(
-            **models,
-            threshold=self.threshold,
-            threads=threads,
-            device=device,
-            profile=self.profile,
-            slips=self.slips,
-            protect=[*self.protect, *(w for path in self.protect_files for w in read_words(path))],
-            replace={**self.replace, **dict(listed)},
-            terms=[*self.terms, *(word for path in self.terms_files for word in read_words(path))],
-        )
-
-    @functools.cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever the corrector's results may. It loads neither model nor lists."""
-        files = "protect", *self.protect_files, "replace", *self.replace_files, "terms"
-        options = self.threshold, self.profile, self.slips, self.protect, self.replace, self.terms
-        models = (
-            model_fingerprint(self.model),
-            self.screen and (model_fingerprint(self.screen), self.screen_doubt),
-            self.rescorer and (language_model_fingerprint(self.rescorer), self.rescorer_weight),
-        )
-        return digest(models, options, *files, *self.terms_files)
-
-    @functools.cached_property
-    def list_files(self) -> set[Path]:
-        return {p.resolve() for p in (*self.protect_files, *self.replace_files, *self.terms_files)}
-
-    def _matches(self, patterns: tuple[str, ...], path: Path) -> bool:
-        if not patterns or self.root is None:
-            return False
-        inside = (real := _absolute(path)).is_relative_to(self.root)
-        name = real.relative_to(self.root).as_posix() if inside else real.name
-        return _compile(patterns).match_file(name + ("/" if path.is_dir() else ""))
-
-
 class Configuration:
     """Gives each file the settings of the nearest configuration above it, or those of `file`.
 
@@ -184,7 +75,7 @@ class Configuration:
         if self._chosen:
             return self._chosen
         passed, settings = [], None
-        for folder in _absolute(path).parents:
+        for folder in real_place(path).parents:
             passed.append(folder)
             if settings := self._folders.get(folder) or self._read(folder):
                 break
@@ -213,7 +104,7 @@ def read_settings(file: Path) -> Settings | None:
             return None
         if not isinstance(table := tools["zhengzi"], dict):
             raise InputError(f"{file}: tool.zhengzi must be a table")
-    root = _absolute(file).parent
+    root = real_place(file).parent
     values = {key.replace("-", "_"): _value(key, value, file, root) for key, value in table.items()}
     return Settings(root, root / file.name, **values)
 
@@ -228,7 +119,7 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
         raise InputError(f"{file}: {key} must be {expected}")
     if key in ("exclude", "columns"):
         try:
-            _compile(tuple(value))
+            compile_patterns(tuple(value))
         except (ValueError, re.error) as error:
             raise InputError(f"{file}: {key}: {error}") from None
     if key.endswith("-files"):
@@ -241,13 +132,3 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
     if is_model and os.path.isdir(root / value):  # noqa: PTH112
         return str(root / value)
     return value
-
-
-def _absolute(path: Path) -> Path:
-    """A link to a file belongs to the project that holds the link."""
-    return path.parent.resolve() / path.name
-
-
-@functools.cache
-def _compile(patterns: tuple[str, ...]) -> GitIgnoreSpec:
-    return GitIgnoreSpec.from_lines(patterns)

@@ -2,22 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
-from typing import Any, Self
 
+from zhengzi.checking import wording
 from zhengzi.documents import Document, Place, Run
-from zhengzi.edits import Alternative, Edit, Kind, Result, in_order
+from zhengzi.edits import Edit, Result, in_order
 
 _CHARACTERS_AT_ONCE = 32_000  # enough to fill the model's batches, and it bounds memory
 _CONTEXT = 16  # characters on each side
-_REASONS = {
-    Kind.HOMOPHONE: "same sound",
-    Kind.TONE: "same syllable, another tone",
-    Kind.NEAR_SOUND: "similar sound",
-    Kind.SHAPE: "similar shape",
-    Kind.EXTRA: "extra character",
-    Kind.MISSING: "missing character",
-    Kind.DICTIONARY: "in your word list",
-}
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -32,7 +23,7 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return f"{wording(self.edit)} ({reason(self.edit.kind)}, {self.edit.confidence:.0%})"
+        return wording.message(self.edit)
 
     @property
     def verdict(self) -> str:
@@ -44,43 +35,6 @@ class Finding:
     @property
     def context(self) -> str:
         return f"{self.before}【{self.edit.original}】{self.after}"
-
-    def to_row(self) -> list[Any]:
-        flags = self.is_confident, self.is_fixable
-        return [self.run, edit_to_row(self.edit), self.place, self.before, self.after, *flags]
-
-    @classmethod
-    def from_row(cls, row: list[Any]) -> Self:
-        run, edit, place, *rest = row
-        return cls(run, edit_from_row(edit), Place(*place), *rest)
-
-
-def wording(edit: Edit) -> str:
-    old, new = edit.original, edit.replacement
-    return f"{old} → {new}" if old and new else f"delete {old}" if old else f"insert {new}"
-
-
-def reason(kind: Kind) -> str:
-    return _REASONS.get(kind, "likelier in context")
-
-
-def edit_to_row(edit: Edit) -> list[Any]:
-    others = [(other.replacement, other.confidence) for other in edit.alternatives]
-    return [
-        edit.start,
-        edit.end,
-        edit.original,
-        edit.replacement,
-        edit.kind,
-        edit.confidence,
-        others,
-    ]
-
-
-def edit_from_row(row: list[Any]) -> Edit:
-    start, end, original, replacement, kind, confidence, others = row
-    alternatives = tuple(Alternative(*other) for other in others)
-    return Edit(start, end, original, replacement, Kind(kind), confidence, alternatives)
 
 
 def find(

@@ -11,9 +11,9 @@ from typing import Any
 import typer
 
 from zhengzi import __version__
-from zhengzi.checking.findings import Finding, reason
+from zhengzi.checking.findings import Finding
 from zhengzi.checking.terminal import UNPRINTABLE, printable, width
-from zhengzi.edits import Kind
+from zhengzi.checking.wording import REASONS
 
 Found = Iterable[tuple[Path, Finding]]
 # From the findings, and the errors that are known once they have been read, to lines of output.
@@ -44,7 +44,7 @@ def as_json(found: Found, errors: Sequence[str]) -> Iterator[str]:
             "path": str(path),
             **finding.place._asdict(),
             **{k: v for k, v in finding.edit.to_dict().items() if k not in ("start", "end")},
-            "reason": reason(finding.edit.kind),
+            "reason": REASONS[finding.edit.kind].en,
             "confident": finding.is_confident,
             "fixable": finding.is_fixable,
             "before": finding.before,
@@ -57,7 +57,7 @@ def as_json(found: Found, errors: Sequence[str]) -> Iterator[str]:
 
 def as_sarif(found: Found, errors: Sequence[str]) -> Iterator[str]:
     results = [_sarif_result(path, finding) for path, finding in found]
-    rules = [{"id": kind, "shortDescription": {"text": f"Typo: {reason(kind)}"}} for kind in Kind]
+    rules = [{"id": k, "shortDescription": {"text": f"Typo: {r.en}"}} for k, r in REASONS.items()]
     failures = [{"level": "error", "message": _sarif_message(error)} for error in errors]
     run = {
         "tool": {"driver": {"name": "Zhengzi", "version": __version__, "rules": rules}},

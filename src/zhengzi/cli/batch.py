@@ -93,7 +93,7 @@ def _portable(model: options.ModelOptions) -> "Load":
     from zhengzi.corrector import Corrector
     from zhengzi.scoring.locating import bundled_models
 
-    given = model.given() | options.read_lists(model.protect, model.replace, model.terms)
+    given = model.arguments()
     for name in given.keys() & {"model", "screen", "rescorer"}:
         folder = Path(given[name]).expanduser()
         if given[name] and given[name] not in bundled_models() and folder.is_dir():

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -100,9 +100,16 @@ class ModelOptions:
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
+    def arguments(self) -> dict[str, Any]:
+        """Those of `Corrector`, with the words of the list files."""
+        from zhengzi.lexicon.files import read_lists
+
+        return self.given() | read_lists(self.protect or (), self.replace or (), self.terms or ())
+
     def load(self) -> "Corrector":
-        given = self.given()
-        return load_corrector(given.pop("model", "base"), **given)
+        from zhengzi.corrector import Corrector
+
+        return Corrector(**self.arguments())
 
     def configuration(self, file: Path | None = None, **more: Any) -> "Configuration":
         """The project's configuration, which these options and `more` override."""
@@ -134,30 +141,3 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
     spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return spread
-
-
-def load_corrector(
-    model: str = "base",
-    *,
-    protect: Iterable[Path] | None = None,
-    replace: Iterable[Path] | None = None,
-    terms: Iterable[Path] | None = None,
-    **options: Any,
-) -> "Corrector":
-    """The corrector that the shared options describe."""
-    from zhengzi.corrector import Corrector
-
-    return Corrector(model, **read_lists(protect, replace, terms), **options)
-
-
-def read_lists(
-    protect: Iterable[Path] | None, replace: Iterable[Path] | None, terms: Iterable[Path] | None
-) -> dict[str, Any]:
-    """What the list files hold, as `Corrector` takes it. A later file's rules win."""
-    from zhengzi.lexicon import read_replacements, read_words
-
-    return {
-        "protect": [word for path in protect or () for word in read_words(path)],
-        "replace": dict(rule for path in replace or () for rule in read_replacements(path).items()),
-        "terms": [word for path in terms or () for word in read_words(path)],
-    }

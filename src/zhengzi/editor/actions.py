@@ -6,8 +6,8 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from zhengzi.checking.terminal import counted, printable
+from zhengzi.checking.wording import wording
 from zhengzi.editor.checks import Check, Problem
-from zhengzi.edits import Edit
 
 FIX_ALL = f"{types.CodeActionKind.SourceFixAll.value}.zhengzi"
 QUICK_FIX = types.CodeActionKind.QuickFix.value
@@ -28,7 +28,8 @@ def offers(check: Check, uri: str, start: int, end: int) -> Iterator[Offer]:
     for problem in near:
         for edit, edits in problem.fixes:
             is_best = edit == problem.finding.edit and problem.finding.is_confident
-            action = types.CodeAction(_title(edit), QUICK_FIX, [problem.diagnostic], is_best)
+            title = printable(wording(edit, capitalised=True))
+            action = types.CodeAction(title, QUICK_FIX, [problem.diagnostic], is_best)
             yield Offer(action, edits)
     words = {w: problem for problem in near for w in _words(check, problem, start, end)}
     for word, problem in words.items():
@@ -39,13 +40,6 @@ def offers(check: Check, uri: str, start: int, end: int) -> Iterator[Offer]:
         count = sum(p.finding.is_confident and p.finding.is_fixable for p in check.problems)
         title = f"Fix {counted(count, 'sure typo')} in this file"
         yield Offer(types.CodeAction(title, FIX_ALL), edits)
-
-
-def _title(edit: Edit) -> str:
-    old, new = edit.original, edit.replacement
-    return printable(
-        f"{old} → {new}" if old and new else f"Delete {old}" if old else f"Insert {new}"
-    )
 
 
 def _words(check: Check, problem: Problem, start: int, end: int) -> Iterator[str]:

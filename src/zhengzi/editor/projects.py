@@ -8,16 +8,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from zhengzi.checking.configuration import Configuration, Settings
+from zhengzi.checking.configuration import Configuration
+from zhengzi.checking.settings import Settings, SettingsError
 from zhengzi.editor.passages import PassageCache
-from zhengzi.errors import ZhengziError
 
 if TYPE_CHECKING:
     from zhengzi.corrector import Corrector
-
-
-class SettingsError(ZhengziError):
-    """A fault in the configuration, a word list or the model, and not in the text."""
 
 
 @dataclasses.dataclass(frozen=True)

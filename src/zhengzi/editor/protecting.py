@@ -11,7 +11,7 @@ from typing import Any
 
 import tomlkit
 
-from zhengzi.checking.configuration import Settings
+from zhengzi.checking.settings import Settings
 from zhengzi.checking.writing import write_file
 from zhengzi.documents.plain import PlainText
 from zhengzi.documents.runs import Splice

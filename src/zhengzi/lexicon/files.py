@@ -5,7 +5,9 @@ import itertools
 import logging
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from zhengzi.errors import InputError
 from zhengzi.textfiles import read_text
@@ -57,6 +59,17 @@ def read_replacements(path: str | os.PathLike[str]) -> dict[str, str]:
         elif not _fit(cells) or (separator == " " and _fit(cells) < 2):
             raise InputError(f"{problem}; give both on one line, with a tab between them")
     return rules
+
+
+def read_lists(
+    protect: Iterable[Path], replace: Iterable[Path], terms: Iterable[Path]
+) -> dict[str, Any]:
+    """What the list files hold, as `Corrector` takes it. A later file's rules win."""
+    return {
+        "protect": [word for path in protect for word in read_words(path)],
+        "replace": dict(rule for path in replace for rule in read_replacements(path).items()),
+        "terms": [word for path in terms for word in read_words(path)],
+    }
 
 
 def _lines(path: Path) -> dict[int, str]:

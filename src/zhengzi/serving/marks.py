@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from zhengzi.checking.findings import Finding, reason
+from zhengzi.checking.findings import Finding
+from zhengzi.checking.wording import REASONS
 from zhengzi.checking.words import word_around
 from zhengzi.edits import Edit
 from zhengzi.language.script import Shadow
-from zhengzi.serving.reasons import chinese_reason
 
 
 def mark(finding: Finding, fitting: list[Edit]) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def mark(finding: Finding, fitting: list[Edit]) -> dict[str, Any]:
         ],
         "sure": finding.is_confident,
         "fixable": bool(fitting),
-        "reason": {"zh": chinese_reason(edit.kind), "en": reason(edit.kind)},
+        "reason": REASONS[edit.kind]._asdict(),
         "explanation": edit.to_dict().get("explanation"),
     }
 

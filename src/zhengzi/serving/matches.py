@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from zhengzi.checking.wording import REASONS, chinese_message
 from zhengzi.documents.runs import Run
 from zhengzi.edits import Claims, Edit, Kind, Result, in_order
 from zhengzi.language.passages import split_passages
 from zhengzi.serving.annotations import Annotated
-from zhengzi.serving.reasons import chinese_reason
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _JAPANESE = re.compile("[ぁ-ねは-ゖ]")  # hiragana, less the の that Chinese borrows
@@ -26,8 +26,8 @@ class Rule(NamedTuple):
 
 UNSURE = Rule("ZHENGZI_UNSURE", "疑似错别字", "CONFUSED_WORDS", "疑似错别字", True)
 RULES = {
-    kind: Rule(f"ZHENGZI_{kind.name}", chinese_reason(kind), "TYPOS", "错别字", False)
-    for kind in Kind
+    kind: Rule(f"ZHENGZI_{kind.name}", reason.zh, "TYPOS", "错别字", False)
+    for kind, reason in REASONS.items()
 }
 
 
@@ -59,7 +59,7 @@ def matches(
         for start, end, replacements in _spans(text, edit, taken):
             first = max(start - _CONTEXT, 0)
             yield {
-                "message": _message(edit),
+                "message": chinese_message(edit),
                 "shortMessage": rule.category_name,
                 "replacements": [{"value": value} for value in replacements],
                 "offset": units(0, start),
@@ -114,10 +114,3 @@ def _insertion(run: Run, edit: Edit, taken: Claims) -> Iterator[_Span]:
 
 def _choices(edit: Edit) -> list[str]:
     return [edit.replacement, *(other.replacement for other in edit.alternatives)]
-
-
-def _message(edit: Edit) -> str:
-    old, new = edit.original, edit.replacement
-    change = f"“{old}”可能应为“{new}”" if old else f"这里可能漏了“{new}”"
-    change = change if new else f"“{old}”可能是多余的"
-    return f"{change}（{chinese_reason(edit.kind)}，{edit.confidence:.0%}）"
