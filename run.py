@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = {
+COMMAND_EXTRAS = {
     "train": "train",
     "adapt": "train",
     "batch": "parquet",
@@ -24,6 +24,7 @@ EXTRAS = {
     "serve": "serve",
     "ucmmlu": "local",
 }
+OPTION_EXTRAS = {"--plot": "plot", "--ray": "ray", "--ray-address": "ray", "--rescorer": "rescore"}
 
 
 def install(extra: str) -> None:
@@ -48,8 +49,9 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("dev")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    extra = EXTRAS.get(arguments[0], "") if arguments else ""
-    install("ray" if any(word.startswith("--ray") for word in arguments) else extra)
+    extras = {COMMAND_EXTRAS.get(word) for word in arguments[:1]}
+    extras |= {OPTION_EXTRAS.get(word.partition("=")[0]) for word in arguments}
+    install(",".join(sorted(filter(None, extras))))
     return subprocess.call([PYTHON, "-P", "-m", "zhengzi", *arguments])
 
 

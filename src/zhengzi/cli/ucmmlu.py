@@ -91,7 +91,7 @@ def run(
     dtype: Dtype = "auto",
 ) -> None:
     """Measure a language model's accuracy on clean, noisy and corrected questions."""
-    with needs_extra("llm"):
+    with needs_extra("llm" if endpoint and "bert" not in names.lower() else "local"):
         from zhengzi.evaluation.curves import new_figure
         from zhengzi.llm.ucmmlu import folder as benchmark
         from zhengzi.llm.ucmmlu.answering import Endpoint, LanguageModel, LocalModel
@@ -139,7 +139,7 @@ def measure(
     dtype: Dtype = "auto",
 ) -> None:
     """Count the typos that each corrector removes. This needs no language model."""
-    with needs_extra("llm"):
+    with needs_extra("llm" if pool == 0 and "bert" not in names.lower() else "local"):
         from zhengzi.datasets.writing import open_output
         from zhengzi.llm.ucmmlu import folder as benchmark
         from zhengzi.llm.ucmmlu import restoration
