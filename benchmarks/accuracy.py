@@ -1,6 +1,6 @@
-"""Accuracy at default settings on the test sets, with calibration and the names that get changed.
+"""Accuracy on the test sets: at default settings, by threshold, and on the names in clean news.
 
-python benchmarks/accuracy.py data/pairs [--sets lemon cscd-ns clean-news]
+python -m benchmarks.accuracy data [--sets lemon cscd-ns clean-news] [--unquantised]
 """
 
 import argparse
@@ -8,40 +8,28 @@ import re
 import statistics
 from pathlib import Path
 
-import numpy as np
 import rjieba
 
+from benchmarks.tables import print_row, print_table
 from zhengzi import Corrector, Result
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
-from zhengzi.evaluation.metrics import score
+from zhengzi.edits import SLIPS, apply_edits
+from zhengzi.evaluation.curves import sweep
+from zhengzi.evaluation.metrics import Scores, score
+from zhengzi.scoring.loading import load_decoder
+from zhengzi.scoring.locating import locate
 
 SETS = {
     "lemon": "lemon/*.tsv",
     "cscd-ns": "cscd-ns/test.tsv",
-    "clean-news": "clean-news/rmrb.tsv",
     "mcsc": "mcsc/test.tsv",
     "ecspell": "ecspell/*_test.tsv",
     "sighan15": "sighan-drcsc/test15.tsv",
+    "clean-news": "clean-news/rmrb.tsv",
 }
 NAME_TAGS = {"nr": "people", "nrt": "people", "nrfg": "people", "nz": "brands", "nt": "brands"}
-BANDS = 0.15, 0.3, 0.5, 0.7, 0.9, 1.01
-
-
-def calibration(pairs: list[Pair], results: list[Result]) -> str:
-    """For each band of confidence: the mean confidence, and the share of edits that are right."""
-    confidence, right = np.array(
-        [
-            (edit.confidence, pair.target[edit.start : edit.end] == edit.replacement)
-            for pair, result in zip(pairs, results, strict=True)
-            for edit in (*result.edits, *result.suggestions)
-        ]
-    ).T
-    bands = np.digitize(confidence, BANDS)
-    chosen = (bands == band for band in np.unique(bands))
-    return ", ".join(
-        f"{confidence[c].mean():.2f}: {right[c].mean():.0%} of {c.sum()}" for c in chosen
-    )
+THRESHOLDS = 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 
 
 def names_changed(results: list[Result]) -> str:
@@ -59,33 +47,48 @@ def names_changed(results: list[Result]) -> str:
     return ", ".join(f"{kind} {sum(flags)} of {len(flags)}" for kind, flags in changed.items())
 
 
+def report(name: str, pairs: list[Pair], results: list[Result]) -> dict[float, Scores]:
+    """Print the set's row, and return its scores at each threshold."""
+    found = score(pairs, [result.text for result in results])
+    replaced = [apply_edits(r.source, (e for e in r.edits if e.kind not in SLIPS)) for r in results]
+    without = score(pairs, replaced).sentence.correction.f1
+    shares = *found.sentence.correction, without, found.character.correction.f1
+    cells = (f"{100 * x:.1f}" for x in shares)
+    print_row([name, f"{found.rows:,}", *cells, f"{found.clean_changed:.2%}"])
+    proposals = [
+        sorted([*r.edits, *r.suggestions], key=lambda edit: (edit.start, edit.end)) for r in results
+    ]
+    return sweep(pairs, proposals)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("pairs", type=Path, help="the folder that holds the sets")
+    parser.add_argument("data", type=Path, help="the folder that holds pairs/")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--model", default="base")
     parser.add_argument("--threads", type=int)
+    parser.add_argument("--unquantised", action="store_true", help="run the network in float32")
     given = parser.parse_args()
-    corrector = Corrector(given.model, threads=given.threads)
-    print("| Set | Rows | Precision | Recall | F1 | Character F1 | Clean rows changed |")
-    print("| --- " * 7 + "|")
+    model = load_decoder(locate(given.model), int8=False) if given.unquantised else given.model
+    corrector, curves, names = Corrector(model, threads=given.threads), {}, ""
+    heads = "Precision", "Recall", "F1", "F1 without slips", "Character F1", "Clean rows changed"
+    print_table("At default settings", ["Set", "Rows", *heads], [])
     for name in given.sets:
-        f1s, every_pair, every_result = [], [], []
-        for path in sorted(given.pairs.glob(SETS[name])):
+        for path in sorted((given.data / "pairs").glob(SETS[name])):
             pairs = [pair for pair in read_pairs(path) if pair.same_length]
             results = corrector.correct_batch(pair.source for pair in pairs)
-            found = score(pairs, [result.text for result in results])
-            shares = *found.sentence.correction, found.character.correction.f1
-            cells = [f"{100 * share:.1f}" for share in shares] + [f"{found.clean_changed:.2%}"]
-            print(f"| {name} {path.stem} | {found.rows:,} |", " | ".join(cells), "|", flush=True)
-            f1s.append(found.sentence.correction.f1)
-            every_pair += pairs
-            every_result += results
+            curves.setdefault(name, []).append(report(f"{name} {path.stem}", pairs, results))
+            names = names_changed(results) if name == "clean-news" else names
+
+    print_table("By threshold", ["", *map(str, THRESHOLDS)], [])
+    for name, own in curves.items():
+        by_threshold = ([curve[threshold] for curve in own] for threshold in THRESHOLDS)
         if name == "clean-news":
-            print(f"{name}, names changed: {names_changed(every_result)}", flush=True)
+            print_row([f"{name}, changed", *(f"{s[0].clean_changed:.2%}" for s in by_threshold)])
+            print(f"Names changed: {names}")
         else:
-            print(f"{name}, mean F1: {100 * statistics.mean(f1s):.1f}")
-            print(f"{name}, calibration: {calibration(every_pair, every_result)}", flush=True)
+            means = (statistics.mean(s.sentence.correction.f1 for s in x) for x in by_threshold)
+            print_row([f"{name}, mean F1", *(f"{100 * mean:.1f}" for mean in means)])
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.tables import print_table
 from zhengzi import Corrector, Edit
 from zhengzi.datasets.readers import read_pairs
 from zhengzi.evaluation.metrics import Settings, score
@@ -47,10 +48,7 @@ def main() -> None:
     for doubt in given.doubts:
         systems[f"Cascade, doubt {doubt:g}"] = Corrector(counted, screen=screen, screen_doubt=doubt)
 
-    print(f"{len(pairs):,} rows, {sum(p.source != p.target for p in pairs):,} with an error\n")
-    print("| | Precision | Recall | F1 | Passages that the model reads | Characters a second |")
-    print("| --- " + "| ---: " * 5 + "|")
-    passages = 0
+    passages, table = 0, []
     for name, corrector in systems.items():
         counted.passages, started = 0, time.perf_counter()
         results = corrector.correct_batch(sources)
@@ -59,7 +57,10 @@ def main() -> None:
         found = score(pairs, [result.text for result in results], Settings(skip_unequal=False))
         cells = [f"{100 * share:.1f}" for share in found.sentence.correction]
         cells += f"{counted.passages / passages:.1%}", f"{speed:,.0f}"
-        print(f"| {name}", *cells, sep=" | ", end=" |\n", flush=True)
+        table.append([name, *cells])
+    title = f"{len(pairs):,} rows, {sum(p.source != p.target for p in pairs):,} with an error"
+    head = "", "Precision", "Recall", "F1", "Passages that the model reads", "Characters a second"
+    print_table(title, head, table)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.tables import print_table
 from recipes.profiles import SETS, likelihoods, split
 from zhengzi import Corrector
 from zhengzi.datasets.readers import read_pairs
@@ -27,8 +28,7 @@ def main() -> None:
     given = parser.parse_args()
     corrector, folder = Corrector(given.model, threads=given.threads), locate(given.model)
     language = Language.load(folder)
-    print("| Set | Rows | Profile | Bits a typo | Precision | Recall | F1 | Clean rows changed |")
-    print("| --- " * 8 + "|")
+    table = []
     for name, file in SETS.items():
         _, held = split(read_pairs(given.pairs / file))
         rows = [pair for pair in dict.fromkeys(held) if pair.same_length][: given.rows]
@@ -38,7 +38,9 @@ def main() -> None:
             results = corrector.with_options(profile=profile).correct_batch(p.source for p in rows)
             scores = score(rows, [result.text for result in results])
             shares = (f"{x:.1%}" for x in (*scores.character.correction, scores.clean_changed))
-            print(f"| {file}", len(rows), profile, f"{bits:.2f}", *shares, sep=" | ", end=" |\n")
+            table.append([file, len(rows), profile, f"{bits:.2f}", *shares])
+    head = "Set", "Rows", "Profile", "Bits a typo", "Precision", "Recall", "F1"
+    print_table("By character", [*head, "Clean rows changed"], table)
 
 
 if __name__ == "__main__":

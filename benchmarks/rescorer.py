@@ -8,10 +8,11 @@ column tells that apart from skill: it is the model alone, at the threshold that
 
 import argparse
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.remembering import Remembering
+from benchmarks.tables import print_table
 from zhengzi import Corrector
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
@@ -29,9 +30,9 @@ class RememberingJudge:
         return self._ratios(typed, tuple(edited))
 
 
-def compare(model: Scorer, judge: LanguageModel, pairs: list[Pair], weights: list[float]) -> None:
-    print("| Weight | Precision | Recall | F1 | Clean rows changed | F1 alone, as bold |")
-    print("| ---: " * 6 + "|")
+def compare(
+    model: Scorer, judge: LanguageModel, pairs: list[Pair], weights: list[float]
+) -> Iterator[list[str]]:
     sources = [pair.source for pair in pairs]
     every = Corrector(model, threshold=0).correct_batch(sources)
     ranked = sorted((e.confidence for result in every for e in result.edits), reverse=True)
@@ -41,7 +42,7 @@ def compare(model: Scorer, judge: LanguageModel, pairs: list[Pair], weights: lis
         alone = Corrector(model, threshold=threshold).correct_batch(sources)
         found, rival = (score(pairs, [r.text for r in each]) for each in (results, alone))
         shares = *found.sentence.correction, found.clean_changed, rival.sentence.correction.f1
-        print(f"| {weight:g}", *(f"{100 * x:.1f}" for x in shares), sep=" | ", end=" |\n")
+        yield [f"{weight:g}", *(f"{100 * x:.1f}" for x in shares)]
 
 
 def main() -> None:
@@ -60,7 +61,8 @@ def main() -> None:
     for path in given.pairs:
         rows = [pair for pair in read_pairs(path) if pair.same_length]
         pairs += rows[:: max(1, len(rows) // given.rows)][: given.rows]
-    compare(model, judge, pairs, given.weights)
+    head = "Weight", "Precision", "Recall", "F1", "Clean rows changed", "F1 alone, as bold"
+    print_table(given.rescorer, head, compare(model, judge, pairs, given.weights))
 
 
 if __name__ == "__main__":

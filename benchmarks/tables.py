@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 def print_table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Each row is printed as it comes, so a later failure loses none of them."""
     print(f"\n{title}\n")
-    _print_row(head)
-    _print_row(["---", *["---:"] * (len(head) - 1)])
+    print_row(head)
+    print_row(["---", *["---:"] * (len(head) - 1)])
     for row in rows:
-        _print_row(row)
+        print_row(row)
 
 
-def _print_row(cells: Iterable[object]) -> None:
+def print_row(cells: Iterable[object]) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
