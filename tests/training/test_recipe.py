@@ -57,6 +57,8 @@ def test_a_mistake_is_named_in_one_line(load, override, message):
     ("text", "message"),
     [
         ("steps = ", "Invalid value"),
+        pytest.param("steps = " + "[" * 5000, "recursion", id="deep"),
+        pytest.param("steps = " + "9" * 5000, "digits", id="huge"),
         ('extends = "recipe.toml"', "extends itself"),
         ('extends = "gone.toml"', "no such recipe"),
         (LEAST + '[variants."../up"]', "plain name"),

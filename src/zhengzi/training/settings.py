@@ -96,9 +96,10 @@ def read_table(path: Path, children: Sequence[Path] = ()) -> Table:
         raise InputError(f"{path}: no such recipe")
     if path.resolve() in children:
         raise InputError(f"{path}: the recipe extends itself")
+    text = read_text(path)
     try:
-        table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:  # a huge number, or deep nesting, too
         raise InputError(f"{path}: {error}") from None
     if parent := table.pop("extends", None):
         return _merge(read_table(path.parent / str(parent), [*children, path.resolve()]), table)
@@ -112,7 +113,7 @@ def _parse_override(override: str) -> Table:
         raise InputError(f"a setting is written KEY=VALUE, not {override!r}")
     try:
         value = tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         value = text or None  # `key=` takes the key away
     for part in reversed(key.strip().split(".")):
         value = {part: value}
