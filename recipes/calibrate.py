@@ -18,7 +18,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from recipes.development import CLEAN, FOLDS, NEWS, PAIRS, Row, draw_rows
-from zhengzi.datasets.pairs import Pair, find_changes
+from zhengzi.datasets.pairs import Pair
+from zhengzi.datasets.typo_fitting import forget_typos
 from zhengzi.edits import SLIPS, Edit, apply_edits
 from zhengzi.evaluation.metrics import score
 from zhengzi.language.arrays import Floats, Ints
@@ -37,7 +38,13 @@ from zhengzi.scoring.slips import Slip, examine, find_slips
 
 TYPO_STATISTICS = "cscd-ns/dev.tsv", "nlpcc2023/dev.tsv", "ecspell"  # what the prior has seen
 THRESHOLDS = 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8
-MOST_NEWS_CHANGED = 0.008
+MOST_NEWS_CHANGED = 0.008  # about what is published for MacBERT4CSC
+# The weight of a row for the rankers of slips, where it is not its own. Midu has far more repeats
+# than real text has, and the sets of wrong characters leave their slips unlabelled.
+SLIP_WEIGHTS = {"midu2022/*.tsv": 0.4, "repeats": 1.0, "simulated": 0.4}
+SLIP_WEIGHTS |= dict.fromkeys(["cscd-ns/dev.tsv", "mcsc", "ecspell", "clauses"], 0.15)
+# The phrase counts say the same, and better. Rankers in format 1 still ask for these.
+UNUSED = {"typed_triples", "meant_triples", "han_triples"}
 
 
 class Case(NamedTuple):
@@ -63,15 +70,8 @@ def unseen_prior(decoder: Decoder, typos: TypoModel, rows: list[Row]) -> Prior:
     """A prior that has not seen the typos of `rows`. On new text it has not seen them either, and
     the ranker must not learn to trust it more than that."""
     language = decoder.reader.language
-    own = collections.Counter(
-        (new, row.pair.source[at])
-        for row in rows
-        if row.origin in TYPO_STATISTICS and row.pair.same_length
-        for (at, _), new in find_changes(*row.pair).items()
-    )
-    confusions, tokens = typos.confusions.copy(), language.vocabulary.tokens
-    confusions[:, 2] -= [own[tokens[meant], tokens[typed]] for meant, typed, _ in confusions]
-    return dataclasses.replace(typos, confusions=confusions[confusions[:, 2] > 0]).prior(language)
+    own = [row.pair for row in rows if row.origin in TYPO_STATISTICS and row.pair.same_length]
+    return forget_typos(language, typos, own).prior(language)
 
 
 def find_cases(decoder: Decoder, typos: TypoModel, rows: list[Row], fold: int) -> list[Case]:
@@ -84,7 +84,7 @@ def find_cases(decoder: Decoder, typos: TypoModel, rows: list[Row], fold: int) -
     drafts = [draft for *_, draft in places]
     prior = unseen_prior(decoder, typos, [rows[n] for n in own])
     doubts, odds = reader.first_pass([draft.ids for draft in drafts], prior)
-    slips = find_slips(drafts, odds, reader.decoding.slip_doubt)
+    slips = find_slips(drafts, odds, reader.decoding.slip_doubt - 1)  # more, to learn from
     return [Case(found, *places[found.passage]) for found in (*doubts, *slips)]
 
 
@@ -105,10 +105,15 @@ def is_right(edit: Edit, pair: Pair) -> bool:
 
 
 def fit_stage(
-    weigh: Callable[..., dict[str, Floats]], rows: list[Row], cases: list[Case]
+    weigh: Callable[..., dict[str, Floats]],
+    rows: list[Row],
+    cases: list[Case],
+    units: int = 16,
+    caution: float = 25,
 ) -> tuple[Ranker, Judged]:
     """A ranker fitted to every case, and each case's chances from one that did not see it."""
-    evidence = weigh([case.found for case in cases])
+    evidence = {n: x for n, x in weigh([case.found for case in cases]).items() if n not in UNUSED}
+    fit = functools.partial(fit_ranker, units=units, caution=caution)
     chances = np.zeros(evidence["one"].shape)
     answers = np.array([answer(case, rows[case.row].pair, chances.shape[1]) for case in cases])
     weights, folds = np.array([rows[case.row][2:] for case in cases]).T
@@ -117,8 +122,8 @@ def fit_stage(
         return {name: values[chosen] for name, values in evidence.items()}
 
     for own in (folds == fold for fold in range(FOLDS)):
-        chances[own] = fit_ranker(part(~own), answers[~own], weights[~own])(part(own))
-    return fit_ranker(evidence, answers, weights), list(zip(cases, chances, strict=True))
+        chances[own] = fit(part(~own), answers[~own], weights[~own])(part(own))
+    return fit(evidence, answers, weights), list(zip(cases, chances, strict=True))
 
 
 def choose_threshold(rows: list[Row], judged: Judged) -> float:
@@ -133,7 +138,7 @@ def choose_threshold(rows: list[Row], judged: Judged) -> float:
     groups = {name: [name] for name in (*PAIRS, *CLEAN, "clauses")} | {"news": list(NEWS)}
     table, allowed = collections.defaultdict(list), []
     for threshold in THRESHOLDS:
-        made = [list(filter(Policy(threshold).applies, edits)) for edits in kept]
+        made = [list(filter(Policy(threshold).applies, edits)) for edits in rivalless]
         for name, origins in groups.items():
             chosen = [n for n, row in enumerate(rows) if row.origin in origins]
             outputs = [apply_edits(rows[n].pair.source, made[n]) for n in chosen]
@@ -141,13 +146,14 @@ def choose_threshold(rows: list[Row], judged: Judged) -> float:
             table[name].append(f"{found.sentence.correction.f1:5.1%}/{found.clean_changed:5.2%}")
             if name == "news" and found.clean_changed <= MOST_NEWS_CHANGED:
                 allowed.append(threshold)
-        slips = [
-            is_right(edit, row.pair)
-            for row, edits in zip(rows, made, strict=True)
-            for edit in edits
-            if edit.kind in SLIPS
-        ]
-        table["slips right"].append(f"{sum(slips):4} of {len(slips):3}")
+        for origin in "cctc", "midu2022/*.tsv", "repeats":
+            slips = [
+                is_right(edit, row.pair)
+                for row, edits in zip(rows, made, strict=True)
+                for edit in edits
+                if edit.kind in SLIPS and row.origin == origin
+            ]
+            table[f"slips right, {origin}"].append(f"{sum(slips):4} of {len(slips):4}")
     print("Sentence F1 / clean rows changed, at", *THRESHOLDS)
     for name, cells in table.items():
         print(f"{name:34}", *cells)
@@ -164,7 +170,7 @@ def main() -> None:
     typos = TypoModel.load(profile_files(given.model)["typing"])
     cases = [case for fold in range(FOLDS) for case in find_cases(decoder, typos, rows, fold)]
 
-    doubts = [case for case in cases if isinstance(case.found, Doubt)]
+    doubts = [case for case in cases if isinstance(case.found, Doubt) and rows[case.row].weight]
     first, judged = fit_stage(decoder.evidence, rows, doubts)
     doubts = [case for case, chances in judged if chances.sum() > UNLIKELY]
     decoder.reader.rescore([case.found for case in doubts])
@@ -172,9 +178,10 @@ def main() -> None:
 
     slips, rankers = [case for case in cases if isinstance(case.found, Slip)], [first, rescored]
     examine(decoder.reader, [case.found for case in slips])
+    weighted = [row._replace(weight=SLIP_WEIGHTS.get(row.origin, row.weight)) for row in rows]
     for weigh, is_gap in (extra_evidence, False), (gap_evidence, True):
         own = [case for case in slips if case.found.is_gap == is_gap]
-        ranker, more = fit_stage(functools.partial(weigh, decoder.evidence), rows, own)
+        ranker, more = fit_stage(functools.partial(weigh, decoder.evidence), weighted, own, 8, 10)
         rankers.append(ranker)
         judged += more
 

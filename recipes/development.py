@@ -12,11 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zhengzi.datasets.corpus import read_lines
+from zhengzi.datasets.corruption import Corrupter, load_typos
 from zhengzi.datasets.leakage import purge
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
 from zhengzi.datasets.writing import write_pairs
+from zhengzi.language.passages import split_passages
 from zhengzi.language.script import Shadow
+from zhengzi.language.tables import Language
+from zhengzi.scoring.slips import REPEAT
 
 TESTS = "*/*test*.tsv", "lemon/*.tsv", "clean-news/*.tsv"
 TRAINING = {"mcsc": "mcsc/dev.tsv", "ecspell": "ecspell/*_train.tsv"}
@@ -45,6 +49,10 @@ NEWS = {
     "news/chinanews_2020.txt.xz": (800, 3.0),
     "news/xinwenlianbo.txt.xz": (700, 3.0),
 }
+# Real slips are few, and so are the words that are repeated on purpose, as in 看着看着. Only the
+# rankers of slips read these rows.
+_REPEATING = "prose/*", "daily/kdconv.*", "news/chinanews_2023.*", "wiki/zhwiki_kazuhira.*"
+_REPEATS_EACH, _SIMULATED_EVERY = 80, 3
 FOLDS = 4
 _CLAUSE = re.compile("[^，。！？；：,!?;:]+")
 
@@ -97,7 +105,27 @@ def draw_rows(data: Path) -> list[Row]:
         rows += rows_of(name, [Pair(line, line) for line in corpus_parts(data, name)[1]], weight)
     rng = random.Random(0)
     aligned = [row for row in rows if row.pair.same_length and row.origin not in TRAINING]
-    return [*rows, *(_clause_of(row, rng) for row in itertools.islice(aligned, 0, None, 5))]
+    clauses = [_clause_of(row, rng) for row in itertools.islice(aligned, 0, None, 5)]
+    edited = [row for row in rows if row.origin in CLEAN | NEWS][::_SIMULATED_EVERY]
+    return [*rows, *clauses, *rows_of("repeats", _repeating(data), 0), *_slipped(edited)]
+
+
+def _repeating(data: Path) -> list[Pair]:
+    found: list[str] = []
+    for path in sorted(p for pattern in _REPEATING for p in (data / "corpus").glob(pattern)):
+        lines = filter(REPEAT.search, read_lines(path))
+        texts = (passage.text for line in lines for passage in split_passages(line))
+        found += itertools.islice(filter(REPEAT.search, texts), _REPEATS_EACH)
+    random.Random(0).shuffle(found)
+    return [Pair(text, text) for text in found]
+
+
+def _slipped(rows: list[Row]) -> Iterator[Row]:
+    language = Language.load()
+    corrupter = Corrupter(language, load_typos(language), 0.04, ["extra", "missing"])
+    for row, pair in zip(rows, corrupter.corrupt(row.pair.target for row in rows), strict=True):
+        if pair.source != pair.target:
+            yield Row(pair, "simulated", 0, row.fold)
 
 
 def _clause_of(row: Row, rng: random.Random) -> Row:

@@ -20,6 +20,9 @@ TYPOS = {
     "他犹豫了……最后——还是答因了。": "他犹豫了……最后——还是答应了。",
     "今天的天汽很好。我们去公圆散步。": "今天的天气很好。我们去公园散步。",
     "感谢大家的支特。": "感谢大家的支持。",
+    "我们已经经完成了本月的任务。": "我们已经完成了本月的任务。",
+    "我们需要需要更多的时间。": "我们需要更多的时间。",
+    "请大家按时参明天上午的会议。": "请大家按时参加明天上午的会议。",
 }
 CLEAN = [
     "这家店的奶茶有点上头，分量也蛮顶的。",
@@ -28,6 +31,10 @@ CLEAN = [
     "童装尺码偏小身高120选130的",
     "后来我们发现里面的面条已经干了。",
     "她说他明天会把它带来。",
+    "她今天没来上班，他也没来。",
+    "我们研究研究再说吧。",
+    "他一步一步走上台阶。",
+    "请查看会议议程。",
     "𠮷野家的ＡＢＣ套餐只要￥２５\ud800。",
 ]
 
@@ -47,6 +54,12 @@ def test_an_edit_says_where_why_and_how_sure(base):
     assert (edit.start, edit.end, edit.original, edit.replacement) == (5, 6, "汽", "气")
     assert edit.kind == Kind.HOMOPHONE
     assert 0.9 < edit.confidence + sum(other.confidence for other in edit.alternatives) <= 1.001
+
+
+def test_without_slips_the_length_is_kept(base):
+    source = "我们已经经完成了本月的任务。"
+    assert [edit.kind for edit in base.correct(source).edits] == [Kind.EXTRA]
+    assert base.with_options(slips=False).correct(source).text == source
 
 
 def test_long_text_keeps_its_offsets(base):

@@ -3,13 +3,13 @@
 import dataclasses
 from collections.abc import Iterable
 
-from zhengzi.edits import SLIPS, Claims, Edit, Kind, Result, apply_edits
+from zhengzi.edits import SLIPS, Claims, Edit, Kind, Result, apply_edits, position
 from zhengzi.lexicon.review import Review
 from zhengzi.scoring.scorer import check_share
 
 SUGGESTION_FLOOR = 0.15
 # A wrong deletion or insertion can change the sense, so it needs this many times the odds.
-_SLIP_CAUTION = 6
+_SLIP_CAUTION = 5
 
 
 @dataclasses.dataclass(frozen=True)
@@ -50,5 +50,5 @@ class Policy:
                     taken.add(edit.start, edit.start)
                     taken.add(edit.end, edit.end)
         for chosen in edits, suggestions:
-            chosen.sort(key=lambda edit: (edit.start, edit.end))
+            chosen.sort(key=position)
         return Result(source, apply_edits(source, edits), edits, suggestions)

@@ -1,4 +1,5 @@
 import itertools
+import types
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from zhengzi import Edit, Kind
 from zhengzi.edits import SLIPS, apply_edits
 from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.scoring.drafts import Draft, without_rivals
-from zhengzi.scoring.slips import find_slips
+from zhengzi.scoring.evidence import Evidence
+from zhengzi.scoring.slip_evidence import extra_evidence
+from zhengzi.scoring.slips import Slip, find_slips
 
 
 def repairs(language, text, extra=(), gap_after=()):
@@ -77,3 +80,28 @@ def test_no_two_slips_that_are_kept_touch(spans):
     kept = without_rivals(edits, 20)
     assert bool(kept) == bool(edits)
     assert all(a.end < b.start for a, b in itertools.pairwise(kept))
+
+
+@pytest.mark.parametrize("offset", [1, 2], ids=["first copy", "second copy"])
+def test_a_repeat_that_joins_two_words_is_told_from_a_stutter(language, offset):
+    def across(text):
+        ids = Draft.of(language, text).ids
+        slip = Slip(0, ids, offset + 1, 1, np.zeros((3, 3)))
+        return extra_evidence(Evidence(language), [slip])["repeated_across"].item()
+
+    assert across("会议议程") > 0
+    assert across("已经经完") == 0
+
+
+def test_an_unsure_fix_waits_for_a_surer_one(language):
+    draft = Draft.of(language, "今天的天汽很好啊朋有")
+
+    def verdict(at, meant, chance):
+        candidates = language.vocabulary.lookup(meant)
+        return types.SimpleNamespace(at=at, candidates=candidates), np.array([chance])
+
+    sure, unsure = verdict(5, "气", 0.99), verdict(10, "友", 0.5)
+    assert draft.settle([unsure, sure])
+    assert (list(draft.settled), list(draft.unsettled)) == ([5], [10])
+    assert not draft.settle([unsure])
+    assert list(draft.settled) == [5, 10]

@@ -15,7 +15,7 @@ from zhengzi.scoring.slip_evidence import extra_evidence, gap_evidence
 from zhengzi.scoring.slips import examine, find_slips
 
 # Outside these first-pass confidences, rescoring almost never changes the verdict.
-UNLIKELY, _CERTAIN = 0.07, 0.97
+UNLIKELY, _CERTAIN = 0.1, 0.95
 
 
 class Decoder:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from zhengzi.edits import SLIPS, Alternative, Claims, Edit, Kind
+from zhengzi.edits import SLIPS, Alternative, Claims, Edit, Kind, position
 from zhengzi.language.arrays import Floats, Ints
 from zhengzi.language.kinds import kind_of
 from zhengzi.language.tables import Language
@@ -14,6 +14,7 @@ from zhengzi.scoring.doubts import Doubt
 
 FAINTEST = 0.02
 _SETTLED = 0.4  # the confidence from which a fix becomes context for the next pass
+_SURE = 0.8  # a less sure fix waits for the surer ones, which may change its confidence
 _NEIGHBOURHOOD = 2  # fixes this close together may be rival readings of one typo
 
 Verdict = tuple[Doubt, Floats]  # and the confidence of each candidate
@@ -48,7 +49,7 @@ class Draft:
             # A fix that completes a word is no surer than the fix that began it.
             for at in {doubt.at - 1, doubt.at + 1} & self.settled.keys():
                 chances = chances * min(1, self.settled[at][1].max() / chances.max())
-            if chances.max() >= _SETTLED and not rivalled:
+            if chances.max() >= (_SURE if fresh else _SETTLED) and not rivalled:
                 fresh.append(doubt.at)
                 self.settled[doubt.at] = doubt, chances
                 self.ids[doubt.at] = doubt.candidates[chances.argmax()]
@@ -93,4 +94,4 @@ def without_rivals(edits: list[Edit], length: int) -> list[Edit]:
             reach = max(_NEIGHBOURHOOD, edit.end - edit.start)
             for claims in (near_any, near_slip)[: 1 + is_slip]:
                 claims.add(max(0, edit.start - reach), min(length, edit.end + reach))
-    return sorted(kept, key=lambda edit: (edit.start, edit.end))
+    return sorted(kept, key=position)

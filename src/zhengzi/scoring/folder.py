@@ -43,7 +43,7 @@ class Decoding:
     window: int = 20  # tokens of context on each side of a masked position
     passes: int = 3
     slips: bool = True  # look for extra and missing characters, if there are rankers for them
-    slip_doubt: float = -2.0  # the log-odds above which one of those is looked at again
+    slip_doubt: float = -1.0  # the log-odds above which one of those is looked at again
 
     def __post_init__(self) -> None:
         if not 2 <= self.candidates <= 32:

@@ -15,12 +15,15 @@ _FAINT = -10
 
 def extra_evidence(evidence: Evidence, slips: Sequence[Slip]) -> dict[str, Floats]:
     """Each feature as `[slips, 1]`."""
-    first = np.array([slip.ids[slip.at] for slip in slips])
+    word, first = evidence.word, np.array([slip.ids[slip.at] for slip in slips])
     left = np.array([slip.ids[slip.at - 1] for slip in slips])
     last, right = np.array([s.ids[s.at + s.length - 1 :][:2] for s in slips]).T
     length, repeat = np.array([(slip.length, slip.is_repeat) for slip in slips]).T
     odds = np.array([slip.odds[1, 1:-1].clip(_FAINT).mean() for slip in slips])
     repaired = np.array([_window(s.repaired(), s.at, 0) for s in slips])
+    # Chinese repeats a word on purpose in set patterns, and to urge: 一步一步, 想着想着, 快走快走.
+    patterned = evidence.among("一很好大")[first] | evidence.among("着啊呀")[last]
+    before, after = np.array([_beside_copies(slip) for slip in slips]).T
     features = {
         "odds": odds,
         "rival_gap": np.array([slip.odds[2].max() for slip in slips]).clip(_FAINT),
@@ -28,10 +31,16 @@ def extra_evidence(evidence: Evidence, slips: Sequence[Slip]) -> dict[str, Float
         "longer": length > 2,
         "repeat": repeat,
         "repeated_word": repeat * (length > 1),
+        "repeated_pattern": repeat * (length > 1) * patterned,
+        "repeated_first": repeat * (before < FIRST_HAN),
+        "repeated_last": repeat * (after < FIRST_HAN),
+        # One word may end as the next begins: 会议议程.
+        "repeated_across": repeat * np.minimum(word(before, first), word(last, after)),
+        "doubled_word": repeat * (length == 1) * word(first, first),
         "particle": evidence.among("的地得了")[first] * (length == 1),
         "frequency": evidence.language.usage.log_frequency[first],
-        "typed_word": np.minimum(evidence.word(left, first), evidence.word(last, right)),
-        "meant_word": evidence.word(left, right),
+        "typed_word": np.minimum(word(left, first), word(last, right)),
+        "meant_word": word(left, right),
     }
     return spread(features | _shared(evidence, slips, repaired[:, None]), (len(slips), 1))
 
@@ -68,6 +77,14 @@ def _shared(evidence: Evidence, slips: Sequence[Slip], repaired: Ints) -> dict[s
         "rival_typo": np.array([slip.odds[0].max() for slip in slips]).clip(_FAINT, 8),
         "fluency": (fluency(repaired) - fluency(typed)[:, None]).clip(-25, 25),
     }
+
+
+def _beside_copies(slip: Slip) -> Ints:
+    """The tokens before and after the two copies, if the slip is one of them."""
+    span = slip.at + np.arange(slip.length)
+    is_second = (slip.ids.take(span - slip.length, mode="clip") == slip.ids[span]).all()
+    start = slip.at - slip.length * is_second
+    return slip.ids.take([start - 1, start + 2 * slip.length], mode="clip")
 
 
 def _window(ids: Ints, at: int, length: int) -> Ints:

@@ -14,7 +14,7 @@ from zhengzi.scoring.drafts import Draft
 
 LONGEST = 6  # characters in a slip
 _REACH = 12  # tokens of context on each side of a repair
-_REPEAT = re.compile(f"([\u4e00-\u9fff]{{2,{LONGEST}}})\\1")
+REPEAT = re.compile(f"([\u4e00-\u9fff]{{2,{LONGEST}}})\\1")
 # A placeholder or a blank may stand for what seems to be missing.
 _MARKUP = frozenset("{}[]<>_＿*$%#|~\\")
 
@@ -60,7 +60,7 @@ def find_slips(drafts: Sequence[Draft], odds: Sequence[Floats], doubt: float) ->
 
 def _spans(draft: Draft, odds: Floats, doubt: float) -> Iterator[tuple[int, int]]:
     _, extra, gap = odds
-    for match in _REPEAT.finditer(draft.text):
+    for match in REPEAT.finditer(draft.text):
         yield int(draft.starts.searchsorted(match.end(1))) + 1, len(match[1])
     for at in _peaks(extra, doubt):
         yield at, 1
