@@ -14,7 +14,7 @@ from benchmarks.tables import print_row, print_table
 from zhengzi import Corrector, Result
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
-from zhengzi.edits import SLIPS, apply_edits
+from zhengzi.edits import SLIPS, apply_edits, in_order
 from zhengzi.evaluation.curves import sweep
 from zhengzi.evaluation.metrics import Scores, score
 from zhengzi.scoring.loading import load_decoder
@@ -55,9 +55,7 @@ def report(name: str, pairs: list[Pair], results: list[Result]) -> dict[float, S
     shares = *found.sentence.correction, without, found.character.correction.f1
     cells = (f"{100 * x:.1f}" for x in shares)
     print_row([name, f"{found.rows:,}", *cells, f"{found.clean_changed:.2%}"])
-    proposals = [
-        sorted([*r.edits, *r.suggestions], key=lambda edit: (edit.start, edit.end)) for r in results
-    ]
+    proposals = [[edit for edit, _ in in_order(result)] for result in results]
     return sweep(pairs, proposals)
 
 

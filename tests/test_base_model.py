@@ -22,7 +22,7 @@ TYPOS = {
     "感谢大家的支特。": "感谢大家的支持。",
     "我们已经经完成了本月的任务。": "我们已经完成了本月的任务。",
     "我们需要需要更多的时间。": "我们需要更多的时间。",
-    "请大家按时参明天上午的会议。": "请大家按时参加明天上午的会议。",
+    "中华人民共和成立于1949年。": "中华人民共和国成立于1949年。",
 }
 CLEAN = [
     "这家店的奶茶有点上头，分量也蛮顶的。",
@@ -54,6 +54,12 @@ def test_an_edit_says_where_why_and_how_sure(base):
     assert (edit.start, edit.end, edit.original, edit.replacement) == (5, 6, "汽", "气")
     assert edit.kind == Kind.HOMOPHONE
     assert 0.9 < edit.confidence + sum(other.confidence for other in edit.alternatives) <= 1.001
+
+
+def test_a_missing_character_is_found(base):
+    result = base.correct("请大家按时参明天上午的会议。")
+    (found,) = result.edits + result.suggestions
+    assert (found.start, found.end, found.replacement, found.kind) == (6, 6, "加", Kind.MISSING)
 
 
 def test_without_slips_the_length_is_kept(base):

@@ -78,9 +78,9 @@ def test_bad_thresholds(threshold, error):
 
 @pytest.mark.parametrize(
     ("threshold", "confidence", "applied"),
-    [(0.5, 0.83, False), (0.5, 0.84, True), (0, 0.02, True), (1, 0.9999, False)],
+    [(0.55, 0.9, False), (0.55, 0.91, True), (0, 0.02, True), (1, 0.9999, False)],
 )
-def test_a_slip_needs_five_times_the_odds(threshold, confidence, applied):
+def test_a_slip_needs_far_higher_odds(threshold, confidence, applied):
     slip = Edit(1, 2, SOURCE[1], "", Kind.EXTRA, confidence)
     result = Policy(threshold).decide(SOURCE, [slip], Review([], set()))
     assert (result.edits, result.suggestions) == (([slip], []) if applied else ([], [slip]))

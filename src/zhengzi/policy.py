@@ -8,8 +8,9 @@ from zhengzi.lexicon.review import Review
 from zhengzi.scoring.scorer import check_share
 
 SUGGESTION_FLOOR = 0.15
-# A wrong deletion or insertion can change the sense, so it needs this many times the odds.
-_SLIP_CAUTION = 5
+# A wrong deletion or insertion can change the sense, so it needs this many times the odds: a
+# confidence of 0.9 at `base`'s threshold.
+_SLIP_CAUTION = 7.5
 
 
 @dataclasses.dataclass(frozen=True)
