@@ -2,20 +2,21 @@
 
 The training simulator is not used. It samples in floating point, which differs between machines,
 and it is the very distribution that the corrector has learned. Here every draw is an integer from
-a hash, and only the tables of readings, glyphs and counts are shared.
+a hash, and only the tables of readings and glyphs are shared.
 """
 
 import bisect
 import functools
 import hashlib
 import itertools
-import math
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from zhengzi.datasets.pairs import HAN
+from zhengzi.language.arrays import read_arrays
 from zhengzi.language.glyphs import GRADES
 from zhengzi.language.pinyin import Relation
 from zhengzi.language.tables import Language
@@ -25,6 +26,9 @@ ONE_IN = 10
 SHARES = {"sound": 7, "shape": 2, "random": 1}
 _WHEEL = [kind for kind, share in SHARES.items() for _ in range(share)]
 _SOUND_WEIGHTS = {Relation.SAME_TONE: 4, Relation.SAME_SYLLABLE: 2, Relation.FUZZY: 1}
+# For each token, the root of its uses in 2^30 characters. These are not the model's counts, which
+# change with the model: a benchmark must stay the same.
+_COMMONNESS = Path(__file__).with_name("commonness.npz")
 
 
 class Typo(NamedTuple):
@@ -42,9 +46,7 @@ class Confusions:
         codes = [token.encode("gb2312", "ignore") for token in language.vocabulary.tokens]
         self._typable = np.array([code >= b"\xb0" for code in codes])
         self._common = np.array([b"\xb0" <= code < b"\xd8" for code in codes])  # its first level
-        # A division rounds alike on every machine, which a logarithm need not.
-        shares = language.usage.frequency.tolist()
-        self._roots = np.array([math.isqrt(int(share * 2**30)) for share in shares])
+        self._roots = read_arrays(_COMMONNESS)["roots"].astype(int)
         self.of = functools.cache(self._of)
 
     def _of(self, token: int, kind: str, syllable: int = 0) -> tuple[str, list[int]]:
