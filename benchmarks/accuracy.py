@@ -29,7 +29,7 @@ SETS = {
     "clean-news": "clean-news/rmrb.tsv",
 }
 NAME_TAGS = {"nr": "people", "nrt": "people", "nrfg": "people", "nz": "brands", "nt": "brands"}
-THRESHOLDS = 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
+THRESHOLDS = 0.2, 0.3, 0.4, 0.5, 0.55, 0.6, 0.7, 0.8
 
 
 def names_changed(results: list[Result]) -> str:
