@@ -32,8 +32,10 @@ def test_confidence_sorts_edits_from_suggestions():
     ("proposal", "allowed"),
     [
         (edit(1, 2), True),
-        (edit(2, 2), True),
-        (edit(4, 4), True),
+        (edit(4, 5), True),
+        (edit(5, 5), True),
+        (edit(2, 2), False),
+        (edit(4, 4), False),
         (edit(3, 3), False),
         (edit(3, 4, ""), False),
         (edit(1, 3), False),

@@ -30,7 +30,9 @@ class Policy:
 
     def decide(self, source: str, proposals: Iterable[Edit], lists: Review) -> Result:
         """Where edits overlap, one that is applied wins, and then one from the user's lists."""
-        settled, taken = Claims(len(source), lists.settled), Claims(len(source))
+        # An insertion at the edge of a listed word would make another word of it.
+        edges = ((at, at) for span in lists.settled for at in span)
+        settled, taken = Claims(len(source), [*lists.settled, *edges]), Claims(len(source))
         wanted = (edit for edit in proposals if self.slips or edit.kind not in SLIPS)
         allowed = (edit for edit in wanted if settled.allow(edit.start, edit.end))
         ranked = sorted([*lists.edits, *allowed], key=lambda edit: not self.applies(edit))

@@ -13,12 +13,13 @@ from tests.documents.test_word import accepted, document, rejected, run, select
 pytestmark = pytest.mark.usefixtures("slips")
 
 TYPED, MENDED = "我们已经经参明天的会", "我们已经参加明天的会"
+SPEECH = ".srt", ".vtt", ".ass"
 
 
 @pytest.mark.parametrize(
     ("suffix", "form"),
     [
-        *((suffix, opening + "%s") for suffix, opening in OPENINGS.items()),
+        *((suffix, opening + "%s") for suffix, opening in OPENINGS.items() if suffix not in SPEECH),
         (".md", "`a` **%s** [a](b)"),
         (".html", "<p>&lt;<b>%s</b></p>"),
         (".csv", '1,"%s"\r\n'),
@@ -27,6 +28,12 @@ TYPED, MENDED = "我们已经经参明天的会", "我们已经参加明天的�
 )
 def test_slips_in_unbroken_text_are_mended(fixed, suffix, form):
     assert fixed(f"a{suffix}", form % TYPED) == form % MENDED
+
+
+@pytest.mark.parametrize("suffix", SPEECH)
+def test_a_repeat_in_subtitles_is_taken_as_spoken(fixed, suffix):
+    opening = OPENINGS[suffix]
+    assert fixed(f"a{suffix}", opening + TYPED) == opening + "我们已经经参加明天的会"
 
 
 def test_an_escape_does_not_break_the_text(fixed):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from zhengzi.documents.runs import Run
+from zhengzi.documents.runs import Run, surroundings
 from zhengzi.edits import Edit, Kind
 from zhengzi.errors import InputError
 
@@ -55,8 +55,9 @@ class Document(abc.ABC):
 
     def ignores(self, run: Run, edit: Edit) -> bool:
         """Whether the edit falls in code, an address or a part that the author switched off."""
-        was_said = self.is_speech and edit.kind == Kind.EXTRA and len(edit.original) > 1
-        return was_said or run.is_locked(edit)
+        start, end = surroundings(edit)
+        repeats = edit.kind == Kind.EXTRA and edit.original * 2 in run.text[max(start, 0) : end]
+        return (self.is_speech and repeats) or run.is_locked(edit)
 
     def can_apply(self, run: Run, edit: Edit) -> bool:
         writable = self.is_writable and not _UNWRITABLE.search(edit.replacement)

@@ -15,6 +15,7 @@ from zhengzi.scoring.drafts import Draft
 LONGEST = 6  # characters in a slip
 _REACH = 12  # tokens of context on each side of a repair
 REPEAT = re.compile(f"([\u4e00-\u9fff]{{2,{LONGEST}}})\\1")
+_OPENING_QUOTES = "“", "「", "『"
 # A placeholder or a blank may stand for what seems to be missing.
 _MARKUP = frozenset("{}[]<>_＿*$%#|~\\")
 
@@ -60,12 +61,15 @@ def find_slips(drafts: Sequence[Draft], odds: Sequence[Floats], doubt: float) ->
 
 def _spans(draft: Draft, odds: Floats, doubt: float) -> Iterator[tuple[int, int]]:
     _, extra, gap = odds
+    repeated: set[int] = set()  # a copy goes whole or not at all
     for match in REPEAT.finditer(draft.text):
-        yield int(draft.starts.searchsorted(match.end(1))) + 1, len(match[1])
-    for at in _peaks(extra, doubt):
+        at, length = int(draft.starts.searchsorted(match.end(1))) + 1, len(match[1])
+        repeated.update(range(at - length, at + length))
+        yield at, length
+    for at in set(_peaks(extra, doubt)) - repeated:
         yield at, 1
         other = at - 1 if extra[at - 1] > extra[at + 1] else at + 1
-        if extra[other] > doubt:
+        if extra[other] > doubt and other not in repeated:
             yield min(at, other), 2
     for at in _peaks(gap, doubt):
         yield at + 1, 0
@@ -76,6 +80,12 @@ def _can_be_judged(draft: Draft, slip: Slip) -> bool:
     # A line may have been broken anywhere, so its ends may well look wrong.
     if (near[0] == CLS or near[-1] == SEP) and not slip.is_repeat:
         return False
+    # Quoted speech may begin with a stutter or a call: “我我不知道”.
+    if slip.is_repeat:
+        start = draft.starts[slip.at - 1]
+        before = draft.text[:start].removesuffix(draft.text[start : start + slip.length])
+        if before.endswith(_OPENING_QUOTES):
+            return False
     # The network sees no white space, and cannot read what it has no token for.
     first, last = draft.starts.take([slip.at - 2, slip.at + slip.length - 1], mode="clip")
     written = draft.text[first : last + 1]
