@@ -105,7 +105,7 @@ def test_an_unsure_fix_waits_for_a_surer_one(language):
         return types.SimpleNamespace(at=at, candidates=candidates), np.array([chance])
 
     sure, unsure = verdict(5, "气", 0.99), verdict(10, "友", 0.5)
-    assert draft.settle([unsure, sure])
+    assert draft.settle([unsure, sure], 0.8)
     assert (list(draft.settled), list(draft.unsettled)) == ([5], [10])
-    assert not draft.settle([unsure])
+    assert not draft.settle([unsure], 0.8)
     assert list(draft.settled) == [5, 10]

@@ -90,8 +90,9 @@ class EncoderAgents(Agents):
             spread, mean = torch.std_mean(values, 0, correction=0)
             self.heads[f"{name}_mean"] = nn.Parameter(mean, requires_grad=False)
             self.heads[f"{name}_spread"] = nn.Parameter(spread.clamp(0.3), requires_grad=False)
-        claims = [[name in _CLAIMS[role] for name in self._features] for role in cast]
-        self.heads["claims"] = nn.Parameter(torch.tensor(claims)[:, None].float(), False)
+        if OTHER in self._features:  # a run from release 0.1.0 has lessons without the kinds
+            claims = [[name in _CLAIMS[role] for name in self._features] for role in cast]
+            self.heads["claims"] = nn.Parameter(torch.tensor(claims)[:, None].float(), False)
         self.reasoners = nn.ModuleList(_Reasoner(units) for _ in cast)
 
     def _inputs(self, lessons: Lessons) -> tuple[Floats, Floats]:

@@ -51,10 +51,18 @@ def simulate(settings: Simulated, tables: Path, language: Language, seed: int) -
 
 
 def load_lessons(
-    recipe: PanelRecipe, tables: Path, language: Language, hardware: Hardware, store: Path
+    recipe: PanelRecipe,
+    tables: Path,
+    language: Language,
+    hardware: Hardware,
+    store: Path,
+    resuming: bool,
 ) -> tuple[Lessons, Lessons | None]:
     """For training and for development. Recipes that would make the same ones share them."""
     folder, accelerator = store / _key(recipe, tables), hardware.accelerator
+    # A checkpoint fits the lessons that it began with, though a new release would write others.
+    if resuming and len(stored := list(store.glob(f"*/{_TRAIN_FILE}"))) == 1:
+        folder = stored[0].parent
     # Agreed, or a slow process might find what a fast one has made, and leave it waiting.
     if hardware.agreed(float((folder / _TRAIN_FILE).exists())) < 1:
         dev = spelling_pairs(recipe.dev)

@@ -28,7 +28,7 @@ from zhengzi.scoring.locating import locate
 from zhengzi.scoring.panel_folder import PanelDescription
 from zhengzi.scoring.pretrained import loading
 from zhengzi.training.hardware import Hardware
-from zhengzi.training.loop import Task, fit
+from zhengzi.training.loop import CHECKPOINT_FILE, Task, fit
 from zhengzi.training.reporting import say
 from zhengzi.training.run import MODEL_FOLDER, run_once
 
@@ -69,7 +69,8 @@ def _run(recipe: PanelRecipe, out: Path, store: Path, hardware: Hardware) -> Non
     if recipe.causal:
         with loading(recipe.causal.student) as options:
             transformers.AutoConfig.from_pretrained(recipe.causal.student, **options)
-    lessons, dev = load_lessons(recipe, tables, language, hardware, store)
+    resuming = (out / CHECKPOINT_FILE).exists()
+    lessons, dev = load_lessons(recipe, tables, language, hardware, store, resuming)
     torch.manual_seed(recipe.seed)
     agents: Agents
     if causal := recipe.causal:

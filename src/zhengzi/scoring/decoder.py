@@ -39,7 +39,8 @@ class Decoder:
                 [d for d in doubts if d.at not in pending[d.passage].settled]
             ):
                 verdicts[verdict[0].passage].append(verdict)
-            pending = [d for d, found in zip(pending, verdicts, strict=True) if d.settle(found)]
+            judged = zip(pending, verdicts, strict=True)
+            pending = [d for d, found in judged if d.settle(found, self.reader.decoding.sure)]
         for own, draft in zip(edits, drafts, strict=True):
             own += (self.edit(draft, *verdict) for verdict in draft.verdicts)
         return [without_rivals(own, len(text)) for own, text in zip(edits, passages, strict=True)]

@@ -14,7 +14,6 @@ from zhengzi.scoring.doubts import Doubt
 
 FAINTEST = 0.02
 _SETTLED = 0.4  # the confidence from which a fix becomes context for the next pass
-_SURE = 0.8  # a less sure fix waits for the surer ones, which may change its confidence
 _NEIGHBOURHOOD = 2  # fixes this close together may be rival readings of one typo
 
 Verdict = tuple[Doubt, Floats]  # and the confidence of each candidate
@@ -40,8 +39,11 @@ class Draft:
     def verdicts(self) -> list[Verdict]:
         return [verdict for _, verdict in sorted((self.unsettled | self.settled).items())]
 
-    def settle(self, verdicts: list[Verdict]) -> bool:
-        """Take in the surest fix of each neighbourhood. Say whether another pass could help."""
+    def settle(self, verdicts: list[Verdict], sure: float) -> bool:
+        """Take in the surest fix of each neighbourhood. Say whether another pass could help.
+
+        A fix that is not `sure` waits for the surer ones, which may change its confidence.
+        """
         fresh: list[int] = []
         self.unsettled, self.ids = {}, self.ids.copy()
         for doubt, chances in sorted(verdicts, key=lambda verdict: -verdict[1].max()):
@@ -49,7 +51,7 @@ class Draft:
             # A fix that completes a word is no surer than the fix that began it.
             for at in {doubt.at - 1, doubt.at + 1} & self.settled.keys():
                 chances = chances * min(1, self.settled[at][1].max() / chances.max())
-            if chances.max() >= (_SURE if fresh else _SETTLED) and not rivalled:
+            if chances.max() >= max(_SETTLED, sure * bool(fresh)) and not rivalled:
                 fresh.append(doubt.at)
                 self.settled[doubt.at] = doubt, chances
                 self.ids[doubt.at] = doubt.candidates[chances.argmax()]

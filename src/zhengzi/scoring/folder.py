@@ -42,6 +42,7 @@ class Decoding:
     rescore: bool = True  # needs a network that was trained with masks
     window: int = 20  # tokens of context on each side of a masked position
     passes: int = 3
+    sure: float = 0.0  # the confidence under which a fix waits a pass for the surer ones
     slips: bool = True  # look for extra and missing characters, if there are rankers for them
     slip_doubt: float = -1.0  # the log-odds above which one of those is looked at again
 
