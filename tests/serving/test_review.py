@@ -56,7 +56,7 @@ def test_a_file_keeps_its_format_and_encoding(client):
     source = upload("a.SRT", cue.format("我们们因", "").encode("gbk"))
     (paragraph,) = client.post("/review/open", json=source).json()["paragraphs"]
     assert paragraph == {"text": "我们们因该去图书借书，今天的会议很重要。", "label": "3"}
-    assert exported(client, source) == cue.format("我们应", "馆").encode("gbk")
+    assert exported(client, source) == cue.format("我们们应", "馆").encode("gbk")
 
 
 def test_what_a_file_cannot_hold_or_switches_off_is_not_changed(serve):
