@@ -65,6 +65,7 @@ def test_two_processes_train_one_model_on_both_their_batches(tiny, tmp_path):
     ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.stdout == f"{tmp_path / 'two' / 'model'}\n", result.stderr
+    assert result.returncode == 0, result.stderr
     assert result.stderr.count(" on 2 x ") == 1
     assert weights(tmp_path / "two" / "model") != weights(
         train(tiny.recipe(**settings), tmp_path / "one")

@@ -56,3 +56,6 @@ def train(
         else:
             model = run.train(chosen, root / name)
         PartialState().print(model)
+    # A process that exits with its group open can abort, and the launcher then kills the export.
+    PartialState().wait_for_everyone()
+    PartialState().destroy_process_group()
