@@ -55,9 +55,11 @@ class Document(abc.ABC):
 
     def ignores(self, run: Run, edit: Edit) -> bool:
         """Whether the edit falls in code, an address or a part that the author switched off."""
-        start, end = surroundings(edit)
-        repeats = edit.kind == Kind.EXTRA and edit.original * 2 in run.text[max(start, 0) : end]
-        return (self.is_speech and repeats) or run.is_locked(edit)
+        if self.is_speech and edit.kind == Kind.EXTRA:
+            start, end = surroundings(edit)
+            if edit.original * 2 in run.text[max(start, 0) : end]:
+                return True
+        return run.is_locked(edit)
 
     def can_apply(self, run: Run, edit: Edit) -> bool:
         writable = self.is_writable and not _UNWRITABLE.search(edit.replacement)

@@ -81,9 +81,7 @@ def _shared(evidence: Evidence, slips: Sequence[Slip], repaired: Ints) -> dict[s
 
 def _beside_copies(slip: Slip) -> Ints:
     """The tokens before and after the two copies, if the slip is one of them."""
-    span = slip.at + np.arange(slip.length)
-    is_second = (slip.ids.take(span - slip.length, mode="clip") == slip.ids[span]).all()
-    start = slip.at - slip.length * is_second
+    start = slip.first_copy
     return slip.ids.take([start - 1, start + 2 * slip.length], mode="clip")
 
 

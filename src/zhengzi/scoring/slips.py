@@ -40,9 +40,17 @@ class Slip:
 
     @property
     def is_repeat(self) -> bool:
+        return self._has_copy(-self.length) or self._has_copy(self.length)
+
+    @property
+    def first_copy(self) -> int:
+        """Where a repeat begins: the slip may be either of its copies."""
+        return self.at - self.length if self._has_copy(-self.length) else self.at
+
+    def _has_copy(self, shift: int) -> bool:
         span = self.at + np.arange(self.length)
-        copies = self.ids.take([span - self.length, span + self.length], mode="clip")
-        return not self.is_gap and bool((copies == self.ids[span]).all(1).any())
+        copy = self.ids.take(span + shift, mode="clip")
+        return not self.is_gap and bool((copy == self.ids[span]).all())
 
     def repaired(self, filling: Sequence[int] = ()) -> Ints:
         before, after = self.ids[: self.at], self.ids[self.at + self.length :]
@@ -81,11 +89,10 @@ def _can_be_judged(draft: Draft, slip: Slip) -> bool:
     if (near[0] == CLS or near[-1] == SEP) and not slip.is_repeat:
         return False
     # Quoted speech may begin with a stutter or a call: “我我不知道”.
-    if slip.is_repeat:
-        start = draft.starts[slip.at - 1]
-        before = draft.text[:start].removesuffix(draft.text[start : start + slip.length])
-        if before.endswith(_OPENING_QUOTES):
-            return False
+    if slip.is_repeat and draft.text.endswith(
+        _OPENING_QUOTES, 0, draft.starts[slip.first_copy - 1]
+    ):
+        return False
     # The network sees no white space, and cannot read what it has no token for.
     first, last = draft.starts.take([slip.at - 2, slip.at + slip.length - 1], mode="clip")
     written = draft.text[first : last + 1]
