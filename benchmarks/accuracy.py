@@ -14,9 +14,10 @@ from benchmarks.tables import print_row, print_table
 from zhengzi import Corrector, Result
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
-from zhengzi.edits import SLIPS, apply_edits, in_order
+from zhengzi.edits import SLIPS, apply_edits
 from zhengzi.evaluation.curves import sweep
 from zhengzi.evaluation.metrics import Scores, score
+from zhengzi.evaluation.outputs import Outputs
 from zhengzi.scoring.loading import load_decoder
 from zhengzi.scoring.locating import locate
 
@@ -49,14 +50,14 @@ def names_changed(results: list[Result]) -> str:
 
 def report(name: str, pairs: list[Pair], results: list[Result]) -> dict[float, Scores]:
     """Print the set's row, and return its scores at each threshold."""
-    found = score(pairs, [result.text for result in results])
+    outputs = Outputs.of_results(name, results)
+    found = score(pairs, outputs.texts)
     replaced = [apply_edits(r.source, (e for e in r.edits if e.kind not in SLIPS)) for r in results]
     without = score(pairs, replaced).sentence.correction.f1
     shares = *found.sentence.correction, without, found.character.correction.f1
     cells = (f"{100 * x:.1f}" for x in shares)
     print_row([name, f"{found.rows:,}", *cells, f"{found.clean_changed:.2%}"])
-    proposals = [[edit for edit, _ in in_order(result)] for result in results]
-    return sweep(pairs, proposals)
+    return sweep(pairs, outputs.proposals)
 
 
 def main() -> None:

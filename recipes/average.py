@@ -2,7 +2,7 @@
 
     python -m recipes.average runs/base/model runs/base-continued/model OUT
 
-Each stage of training ends with noise of its own, so the mean is better than either.
+Each stage of training ends with noise of its own, which a weighted mean partly cancels.
 """
 
 import argparse

@@ -181,7 +181,8 @@ def main() -> None:
     weighted = [row._replace(weight=SLIP_WEIGHTS.get(row.origin, row.weight)) for row in rows]
     for weigh, is_gap in (extra_evidence, False), (gap_evidence, True):
         own = [case for case in slips if case.found.is_gap == is_gap]
-        ranker, more = fit_stage(functools.partial(weigh, decoder.evidence), weighted, own, 8, 10)
+        evidence = functools.partial(weigh, decoder.evidence)
+        ranker, more = fit_stage(evidence, weighted, own, units=8, caution=10)
         rankers.append(ranker)
         judged += more
 
