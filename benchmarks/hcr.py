@@ -35,10 +35,10 @@ from zhengzi.scoring.debate import Rules
 from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Doubt, Reader, Reading
 from zhengzi.scoring.drafts import FAINTEST
-from zhengzi.scoring.folder import read_weights
 from zhengzi.scoring.loading import load_panel
 from zhengzi.scoring.panel import Panel
 from zhengzi.scoring.panel_folder import PanelDescription
+from zhengzi.scoring.weights import read_weights
 from zhengzi.training.material import spelling_pairs
 
 SOURCES = "typing", "speech", "OCR"

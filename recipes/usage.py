@@ -17,7 +17,7 @@ PAIR_REPEATS = 4
 _LINES_AT_ONCE = 50_000
 
 
-def count_usage(data: Path, vocabulary: Vocabulary) -> Usage:
+def count_usage(data: Path, vocabulary: Vocabulary, sparsity: int = 1) -> Usage:
     def streams(lines: list[str], repeats: int) -> Iterator[Ints]:
         for first in range(0, len(lines), _LINES_AT_ONCE):
             yield from [vocabulary.stream(lines[first : first + _LINES_AT_ONCE])] * repeats
@@ -29,15 +29,17 @@ def count_usage(data: Path, vocabulary: Vocabulary) -> Usage:
     if not text:
         raise SystemExit(f"{data / 'corpus'} holds no text")
     text += streams(development.training_targets(data), PAIR_REPEATS)
-    return Usage.count(text, len(vocabulary))
+    return Usage.count(text, len(vocabulary), sparsity)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("data", type=Path, help="the folder that holds pairs/ and corpus/")
+    parser.add_argument("--sparsity", type=int, default=1, help="keep only commoner phrases")
     given = parser.parse_args()
-    count_usage(given.data, Language.load(given.model).vocabulary).save(given.model / USAGE_FILE)
+    vocabulary = Language.load(given.model).vocabulary
+    count_usage(given.data, vocabulary, given.sparsity).save(given.model / USAGE_FILE)
 
 
 if __name__ == "__main__":

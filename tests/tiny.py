@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 
 from zhengzi.language.arrays import read_arrays, write_arrays
 from zhengzi.language.tables import BASE_FOLDER, Language
-from zhengzi.language.tokens import FIRST_HAN, Vocabulary
+from zhengzi.language.tokens import CLS, FIRST_HAN, Vocabulary
 from zhengzi.language.typos import TypoModel
 from zhengzi.language.usage import Usage
 from zhengzi.psif.network import PSIF
@@ -125,10 +125,10 @@ class Tiny:
         changes = {key: value for name in presets for key, value in PRESETS[name].items()}
         return Architecture(*sizes, WIDTH, LAYERS, HEADS, INNER, **SIZES | changes)
 
-    def network(self, *presets):
+    def network(self, *presets, kept=()):
         """A network with no weight left at a value, such as 0, that could hide a mistake."""
         torch.manual_seed(0)
-        network = PSIF(self.shape(*presets), self.prior)
+        network = PSIF(dataclasses.replace(self.shape(*presets), kept=kept), self.prior)
         for parameter in network.parameters():
             parameter.data += 0.1 * torch.randn_like(parameter)
         return network
@@ -136,6 +136,16 @@ class Tiny:
     def inputs(self, shape, sentences):
         ids = self.language.vocabulary.stream(sentences).astype(np.int64)
         return ids, shape.sounds(self.language.pinyin, ids).astype(np.int64)
+
+    def random_batches(self, count=4):
+        """Ids and sounds, for a network to be surveyed on."""
+        shape, generator = self.shape(), torch.Generator().manual_seed(0)
+        size = count, 8, shape.positions
+        ids = torch.randint(FIRST_HAN, shape.vocabulary, size, generator=generator)
+        ids[..., 0] = CLS
+        return list(
+            zip(ids, torch.randint(shape.syllables, size, generator=generator), strict=True)
+        )
 
     def table(self, **changes):
         """A recipe's keys. A change to None takes one away."""

@@ -69,9 +69,11 @@ def rows(bench: Bench, model: str) -> Iterator[list[str]]:
 
 
 def matrices(shape: Architecture) -> list[tuple[int, int]]:
-    width, inner = shape.width, shape.inner
-    layer = [(width, 3 * width), (width, width), (width, inner), (inner, width)]
-    return [*layer * shape.layers, (width, shape.vocabulary)]
+    width, encoder = shape.width, []
+    for heads, inner in shape.layer_sizes:
+        lanes = heads * shape.head_size
+        encoder += (width, 3 * lanes), (lanes, width), (width, inner), (inner, width)
+    return [*encoder, (width, shape.vocabulary)]
 
 
 def ceiling(shape: Architecture, path: Path) -> Measure:
@@ -81,7 +83,7 @@ def ceiling(shape: Architecture, path: Path) -> Measure:
         tokens, corners = g.input("rows", "tokens"), []
         inputs = {
             width: g.op("Gather", rng.integers(256, size=(1, width), dtype=np.uint8), tokens)
-            for width in (shape.width, shape.inner)
+            for width in sorted({inputs for inputs, _ in matrices(shape)})
         }
         for sizes in matrices(shape):
             weight = rng.integers(-64, 64, sizes, dtype=np.int8)

@@ -25,8 +25,9 @@ from zhengzi.hcr.roles import FINE, KINDS
 from zhengzi.hcr.run import train
 from zhengzi.language.typos import Prior, TypoModel
 from zhengzi.scoring.ballots import OTHER, SHAPE, SOUND, VERDICT, blend
-from zhengzi.scoring.folder import Description, read_weights
+from zhengzi.scoring.folder import Description
 from zhengzi.scoring.heads import competence, run_heads
+from zhengzi.scoring.weights import read_weights
 from zhengzi.training.settings import read_table
 
 pytest_plugins = ["tests.tiny", "tests.hcr.small"]

@@ -44,6 +44,17 @@ def test_a_phrase_is_counted_within_a_factor_of_four(count, length):
     assert found <= 16 * max(count, RAREST[length])  # one level more, if the filter errs
 
 
+def test_a_sparse_filter_is_smaller_and_counts_only_the_commoner_phrases(tmp_path):
+    rare, common = np.arange(100, 600), np.arange(600, 700)
+    stream = np.concatenate([np.tile(rare, 5), np.tile(common, 20)])
+    Usage.count([stream], 900, sparsity=4).save(tmp_path / "usage.npz")
+    full, sparse = Usage.count([stream], 900).phrases, Usage.load(tmp_path / "usage.npz").phrases
+    assert len(sparse.bits) < len(full.bits) / 2
+    counts = [sparse.counts(ids, 3, np.ones(len(ids) - 2, bool)) for ids in (rare, common)]
+    assert np.median(counts[0]) == 0
+    assert 20 / 2 < np.median(counts[1]) < 20 * 2
+
+
 def test_fluency_prefers_the_usual_phrase_and_ignores_padding(language):
     encode = language.vocabulary.stream
     # Every pair of the wrong sentence is as common as those of the right one.

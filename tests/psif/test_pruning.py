@@ -31,8 +31,8 @@ def test_every_preset_can_be_halved_and_keeps_its_last_layer(tiny, presets):
     assert torch.isin(small.layers[0].up.weight, network.layers[1].up.weight).all()
 
 
-def test_the_small_recipe_makes_a_folder_under_30_mb(tiny, tmp_path):
-    sizes = read_table(Path(__file__).parents[2] / "recipes" / "small.toml")["architecture"]
+def test_the_tiny_recipe_makes_a_folder_under_30_mb(tiny, tmp_path):
+    sizes = read_table(Path(__file__).parents[2] / "recipes" / "tiny.toml")["architecture"]
     shape = dataclasses.replace(Description.load(BASE_FOLDER).architecture, **sizes)
     weights = {name: w.numpy() for name, w in PSIF(shape, tiny.prior).state_dict().items()}
     write_folder(tmp_path, Description(shape, None), weights, BASE_FOLDER)

@@ -25,11 +25,13 @@ def answers(graph, queries):
     return [found[n] for n in range(len(queries))]
 
 
-@pytest.mark.parametrize("presets", COMBINATIONS, ids="+".join)
+@pytest.mark.parametrize(
+    ("presets", "kept"), [*((presets, ()) for presets in COMBINATIONS), ((), ((3, 16), (1, 40)))]
+)
 @pytest.mark.parametrize(("int8", "tolerance"), [(False, 1e-4), (True, 0.06)])
 @torch.no_grad()
-def test_the_graph_answers_as_pytorch_does(tiny, tmp_path, presets, int8, tolerance):
-    network, rng = tiny.network(*presets), np.random.default_rng(0)
+def test_the_graph_answers_as_pytorch_does(tiny, tmp_path, presets, kept, int8, tolerance):
+    network, rng = tiny.network(*presets, kept=kept), np.random.default_rng(0)
     network.add_prior = lambda logits, *_: logits
     weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
     write_graph(tmp_path / "graph.onnx", network.shape, weights, int8)

@@ -9,12 +9,15 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from recipes import shrink
 from tests.tiny import PAIRS, SENTENCES, SIZES
 from zhengzi import Corrector
 from zhengzi.errors import InputError, ModelError
 from zhengzi.psif import export
-from zhengzi.scoring.folder import Description, read_weights
+from zhengzi.psif.thinning import encoder_size
+from zhengzi.scoring.folder import Description
 from zhengzi.scoring.ranker import Rankers
+from zhengzi.scoring.weights import read_weights
 from zhengzi.training.building import find_origin
 from zhengzi.training.material import Material, training_pairs
 from zhengzi.training.run import train
@@ -192,3 +195,22 @@ def test_a_folder_that_is_not_this_runs_is_left_alone(tiny, tmp_path):
             train(tiny.recipe(workers=0), tmp_path / "run")
         with pytest.raises(InputError, match="differs in seed"):
             train(tiny.recipe(seed=1), tmp_path / "run")
+
+
+def test_a_model_is_thinned_then_taught_then_packed(tiny, tmp_path, monkeypatch):
+    def shrunk(model, name, *options):
+        recipe = tiny.recipe_file(tmp_path / "recipe.toml", backbone=None)
+        given = [model, tmp_path / name, "--recipe", recipe, "--cache", tmp_path / "corpus"]
+        monkeypatch.setattr("sys.argv", ["shrink", *map(str, given), "--batches", "8", *options])
+        shrink.main()
+        return tmp_path / name
+
+    monkeypatch.setattr("zhengzi.psif.packing.SMALLEST_QUANTISED", 100)
+    thinned = shrunk(tiny.model(), "thinned", "--keep", "0.6")
+    with pytest.raises(InputError, match="thinned model"):
+        train(onwards(tiny, thinned, architecture={"inner": 8}), tmp_path / "pruned")
+    taught = train(onwards(tiny, thinned, teacher=str(tiny.model())), tmp_path / "taught")
+    packed = shrunk(taught, "packed", "--megabytes", "0.095")
+    assert (packed / "weights.safetensors").stat().st_size <= 95_000
+    assert encoder_size(Description.load(packed).architecture) <= 0.6 * encoder_size(tiny.shape())
+    assert sum(map(str.__eq__, corrected(packed), SENTENCES)) >= 5

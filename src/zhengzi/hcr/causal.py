@@ -17,9 +17,10 @@ from zhengzi.hcr.writer import ANSWER, Writer, write_answers
 from zhengzi.language.arrays import Ints
 from zhengzi.language.tables import Language
 from zhengzi.language.tokens import FIRST_HAN
-from zhengzi.scoring.folder import WEIGHTS_FILE, copy_tables
+from zhengzi.scoring.folder import copy_tables
 from zhengzi.scoring.locating import DESCRIPTION_FILE
 from zhengzi.scoring.panel_folder import CAUSAL_PANEL, PanelDescription
+from zhengzi.scoring.weights import WEIGHTS_FILE
 
 
 def answer_logits(

@@ -18,11 +18,12 @@ from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.scoring.debate import Outcome, debate
 from zhengzi.scoring.drafts import FAINTEST, Draft
 from zhengzi.scoring.explaining import explain, shortlist
-from zhengzi.scoring.folder import WEIGHTS_FILE, profile_files
+from zhengzi.scoring.folder import profile_files
 from zhengzi.scoring.loading import check_profile
 from zhengzi.scoring.locating import model_fingerprint
 from zhengzi.scoring.panel_folder import PanelDescription
 from zhengzi.scoring.pretrained import loading, use_hardware
+from zhengzi.scoring.weights import WEIGHTS_FILE
 
 
 class CausalPanel:

@@ -17,7 +17,6 @@ from zhengzi.hcr.recipe import Encoder
 from zhengzi.hcr.roles import FINE, Role
 from zhengzi.language.arrays import Floats, Ints
 from zhengzi.scoring.ballots import OTHER, SHAPE, SOUND
-from zhengzi.scoring.folder import write_weights
 from zhengzi.scoring.heads import competence, run_heads
 from zhengzi.scoring.locating import locate
 from zhengzi.scoring.panel_folder import (
@@ -28,6 +27,7 @@ from zhengzi.scoring.panel_folder import (
     trunk_checksums,
 )
 from zhengzi.scoring.pretrained import log_chance
+from zhengzi.scoring.weights import write_weights
 
 # The candidates that each role judges. It takes the trunk's word for the rest.
 _CLAIMS: dict[Role, list[str]] = {

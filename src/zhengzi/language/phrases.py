@@ -39,24 +39,26 @@ def han_triples(ids: Ints) -> Bools:
 
 
 class Phrases:
-    def __init__(self, bits: Array) -> None:
-        self.bits = bits
+    """For a smaller filter, a phrase must be `sparsity` times as common as `RAREST` says."""
+
+    def __init__(self, bits: Array, sparsity: int = 1) -> None:
+        self.bits, self.sparsity = bits, sparsity
 
     @classmethod
-    def of(cls, keys: Mapping[int, Iterable[Array]]) -> Self:
+    def of(cls, keys: Mapping[int, Iterable[Array]], sparsity: int = 1) -> Self:
         """From the keys of every phrase in a text, by length."""
         entries = []
         for length, rarest in RAREST.items():
             every = np.concatenate([*keys[length]])
             every.sort()
             for level, salt in enumerate(_SALTS):
-                span = rarest * _STEP**level - 1
+                span = sparsity * rarest * _STEP**level - 1
                 common = every[span:][every[span:] == every[: max(0, len(every) - span)]]
                 entries.append(common[np.diff(common, prepend=~common[:1]) != 0] ^ salt)
         flags = np.zeros((int(sum(map(len, entries)) * _BITS_EACH) // 8 + 1) * 8, bool)
         for part in entries:
             flags[_places(part, len(flags))] = True
-        return cls(np.packbits(flags, bitorder="little"))
+        return cls(np.packbits(flags, bitorder="little"), sparsity)
 
     def seen(self, ids: Ints) -> Bools:
         """Whether each three tokens in a row along the last axis are a known Han triple."""
@@ -67,7 +69,7 @@ class Phrases:
         levels = np.zeros(possible.shape, int)
         held = self._holds(keys_of(ids, length)[possible][:, None] ^ _SALTS)
         levels[possible] = held.cumprod(1).sum(1)
-        return RAREST[length] * _TYPICAL[levels]
+        return self.sparsity * RAREST[length] * _TYPICAL[levels]
 
     def _holds(self, keys: Array) -> Bools:
         places = _places(keys, 8 * len(self.bits))

@@ -20,7 +20,13 @@ class Usage:
     """`counts` of each token, and for each token the `followers` that it has, with their levels."""
 
     def __init__(
-        self, counts: Ints, follower_counts: Ints, followers: Ints, levels: Ints, triples: Array
+        self,
+        counts: Ints,
+        follower_counts: Ints,
+        followers: Ints,
+        levels: Ints,
+        triples: Array,
+        sparsity: Ints | int = 1,
     ) -> None:
         self._arrays = {
             "counts": counts,
@@ -28,14 +34,15 @@ class Usage:
             "followers": followers,
             "levels": levels,
             "triples": triples,
+            "sparsity": np.array(sparsity),
         }
-        self.phrases = Phrases(triples)
+        self.phrases = Phrases(triples, int(sparsity))
         self._total = float(counts.sum() + len(counts))
         self.frequency: Floats = ((counts + 1) / self._total).astype(np.float32)
         self.log_frequency: Floats = np.log(self.frequency)
 
     @classmethod
-    def count(cls, streams: Iterable[Ints], size: int) -> Self:
+    def count(cls, streams: Iterable[Ints], size: int, sparsity: int = 1) -> Self:
         """Count over streams of token ids from a vocabulary of `size`."""
         pairs = np.zeros(size * size, np.int64)
         streams = list(streams)
@@ -45,8 +52,8 @@ class Usage:
         left, right = np.nonzero(table >= _RAREST_PAIR)
         levels = np.round(np.log2(table[left, right]) * _STEPS).astype(np.uint8)
         followers = np.bincount(left, minlength=size), right.astype(np.int16)
-        phrases = Phrases.of({n: map(keys_of, streams, itertools.repeat(n)) for n in RAREST})
-        return cls(table.sum(1), *followers, levels, phrases.bits)
+        keys = {n: map(keys_of, streams, itertools.repeat(n)) for n in RAREST}
+        return cls(table.sum(1), *followers, levels, Phrases.of(keys, sparsity).bits, sparsity)
 
     @classmethod
     def load(cls, path: Path) -> Self:

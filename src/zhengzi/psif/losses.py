@@ -57,7 +57,9 @@ class Imitation(Likelihood):
         super().__init__(network, slips)
         self.teacher, self.temperature = teacher.requires_grad_(False), temperature
         widths = network.shape.width, teacher.shape.width
-        self.bridges = nn.ModuleList(nn.Linear(*widths) for _ in range(_TAPS))
+        # A thinned student's channels are still its teacher's.
+        bridge = nn.Identity if network.shape.kept and len(set(widths)) == 1 else nn.Linear
+        self.bridges = nn.ModuleList(bridge(*widths) for _ in range(_TAPS))
 
     def forward(self, ids: Tensor, sounds: Tensor, *labels: Tensor) -> Tensor:
         with torch.no_grad():

@@ -39,11 +39,11 @@ def attend(query: Tensor, key: Tensor, value: Tensor, walls: Tensor, heads: int)
 class Layer(nn.Module):
     """Equation 7: a post-norm BERT layer."""
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, shape: Architecture, heads: int, inner: int) -> None:
         super().__init__()
-        width, self.heads = shape.width, shape.heads
-        self.qkv, self.out = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.up, self.down = nn.Linear(width, shape.inner), nn.Linear(shape.inner, width)
+        width, lanes, self.heads = shape.width, heads * shape.head_size, heads
+        self.qkv, self.out = nn.Linear(width, 3 * lanes), nn.Linear(lanes, width)
+        self.up, self.down = nn.Linear(width, inner), nn.Linear(inner, width)
         self.norm1, self.norm2 = nn.LayerNorm(width, 1e-12), nn.LayerNorm(width, 1e-12)
 
     def forward(self, x: Tensor, walls: Tensor) -> Tensor:
@@ -105,7 +105,7 @@ class PSIF(nn.Module):
             self.project = nn.Linear(shape.sound_width, shape.width, bias=False)
             nn.init.normal_(self.sounds.weight, std=0.3)
             nn.init.zeros_(self.project.weight)
-        self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
+        self.layers = nn.ModuleList(Layer(shape, *sizes) for sizes in shape.layer_sizes)
         if shape.fused_width:
             self.fusion = Fusion(shape)
         if shape.decoder == "paper":

@@ -41,15 +41,29 @@ class Architecture:
     gate: bool = True  # equation 13
     decoder: Literal["residual", "paper"] = "residual"
     prior: bool = True  # add the typo prior, and the bonus for what was typed, to the logits
+    # For each layer of a thinned network, how many of its `heads` and `inner` neurons are left.
+    kept: tuple[tuple[int, int], ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "kept", tuple(map(tuple, self.kept)))  # JSON gives lists
+        if self.kept and list(map(len, self.kept)) != [2] * self.layers:
+            raise ValueError(f"kept needs heads and neurons for each of {self.layers} layers")
         sizes = self.width, self.layers, self.heads, self.inner, self.sound_width
-        if min(sizes) < 1 or self.positions < 8 or self.fusion_width < len(KERNELS):
+        if min(sum(self.kept, sizes)) < 1 or self.positions < 8 or self.fusion_width < len(KERNELS):
             raise ValueError("sizes must be positive, with 8 positions or more")
         if self.width % self.heads:
             raise ValueError(f"a width of {self.width} does not divide into {self.heads} heads")
         if self.sound == "none" and self.long == "attention":
             raise ValueError('long = "attention" takes its queries from sounds, and there are none')
+
+    @property
+    def head_size(self) -> int:
+        return self.width // self.heads
+
+    @property
+    def layer_sizes(self) -> tuple[tuple[int, int], ...]:
+        """The heads and the inner neurons of each layer."""
+        return self.kept or ((self.heads, self.inner),) * self.layers
 
     @property
     def channels(self) -> int:

@@ -3,6 +3,7 @@
 import contextlib
 import pickle
 import zipfile
+import zlib
 from collections.abc import Iterator
 
 from safetensors import SafetensorError
@@ -17,6 +18,7 @@ _DAMAGE = (
     ValueError,
     RuntimeError,
     zipfile.BadZipFile,
+    zlib.error,
     pickle.UnpicklingError,
     SafetensorError,
 )

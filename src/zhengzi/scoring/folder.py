@@ -11,26 +11,21 @@ ranker.json          optional: the calibration of confidence
 import dataclasses
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-from safetensors.numpy import load_file, save
-
 from zhengzi.errors import ModelError
-from zhengzi.language.arrays import Array, Floats
+from zhengzi.language.arrays import Floats
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE
-from zhengzi.language.tokens import Vocabulary
 from zhengzi.scoring.architecture import Architecture
-from zhengzi.scoring.backbone import Backbone
 from zhengzi.scoring.hub import BackboneSource
 from zhengzi.scoring.locating import DESCRIPTION_FILE
+from zhengzi.scoring.weights import write_weights
 
-FORMAT = 3
-WEIGHTS_FILE, RANKER_FILE = "weights.safetensors", "ranker.json"
+FORMAT = 4
+RANKER_FILE = "ranker.json"
 TYPOS_FOLDER = "typos"
-_SMALLEST_QUANTISED = 1 << 14
 
 
 @dataclasses.dataclass(frozen=True)
@@ -91,12 +86,6 @@ def write_description(folder: Path, table: dict[str, Any]) -> None:
     (folder / DESCRIPTION_FILE).write_text(text, "utf-8")
 
 
-def quantise(matrix: Floats) -> tuple[Array, Floats]:
-    """Each row as int8, and the scale that restores it."""
-    scale = (np.abs(matrix).max(1).clip(1e-20) / 127).astype(np.float32)
-    return np.rint(matrix / scale[:, None]).astype(np.int8), scale
-
-
 def write_folder(
     folder: Path, description: Description, weights: Mapping[str, Floats], tables: Path
 ) -> None:
@@ -114,50 +103,5 @@ def copy_tables(tables: Path, folder: Path) -> None:
             shutil.copyfile(path, folder / path.relative_to(tables))
 
 
-def write_weights(folder: Path, weights: Mapping[str, Floats]) -> None:
-    stored = {}
-    for name, weight in weights.items():
-        if weight.ndim == 2 and weight.size >= _SMALLEST_QUANTISED:
-            stored[name], stored[f"{name}.scale"] = quantise(weight)
-        else:
-            stored[name] = weight.astype(np.float32)
-    # `save_file` would make a file that only its owner can read.
-    (folder / WEIGHTS_FILE).write_bytes(
-        save({n: np.ascontiguousarray(w) for n, w in stored.items()})
-    )
-
-
 def profile_files(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted((folder / TYPOS_FOLDER).glob("*.npz"))}
-
-
-def read_weights(folder: Path) -> dict[str, Floats]:
-    """The folder's own weights, as `write_folder` was given them."""
-    stored = load_file(folder / WEIGHTS_FILE)
-    scales = {name: stored.pop(name) for name in list(stored) if name.endswith(".scale")}
-    return {
-        name: weight * scales[f"{name}.scale"][:, None] if weight.dtype == np.int8 else weight
-        for name, weight in stored.items()
-    }
-
-
-class Weights(Mapping[str, Floats]):
-    """A whole network's weights: the folder's own over its backbone's, with adapters merged."""
-
-    def __init__(self, folder: Path, source: BackboneSource | None, vocabulary: Vocabulary) -> None:
-        self._own = read_weights(folder)
-        self._backbone = Backbone(source.fetch(), vocabulary) if source else {}
-        self._names = sorted({*self._backbone, *(n for n in self._own if ".lora_" not in n)})
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-    def __getitem__(self, name: str) -> Floats:
-        weight = self._own[name] if name in self._own else self._backbone[name]
-        module = name.removesuffix(".weight")
-        if f"{module}.lora_up" in self._own:
-            return weight + self._own[f"{module}.lora_up"] @ self._own[f"{module}.lora_down"]
-        return weight

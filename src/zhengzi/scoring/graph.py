@@ -44,10 +44,14 @@ def _reaches(path: Path, shape: Architecture, weights: Mapping[str, Floats]) -> 
         g = GraphBuilder(data, int8=True, packed=False)  # which saves a first run 90 MB
         network = _Psif(g, shape, weights, {})
         network.encode()
-        last = np.array([-shape.width]), np.array([3 * shape.width]), np.array([1])
-        gauges = [g.op("Slice", x, *last) for x in network.gauges.values()]
+        end, columns = np.array([3 * shape.width]), np.array([1])
+        values, widths = zip(*network.gauges.values(), strict=True)
+        gauges = [
+            g.op("Slice", x, np.array([-width]), end, columns)
+            for x, width in zip(values, widths, strict=True)
+        ]
         high, low = (
-            g.op("Concat", *(g.op(kind, x, np.array([0])) for x in gauges), axis=0)
+            g.op("Concat", *(g.op(kind, x, np.array([0])) for x in gauges), axis=1)
             for kind in ("ReduceMax", "ReduceMin")
         )
     g.save(path, high=high, low=low)
@@ -57,9 +61,11 @@ def _reaches(path: Path, shape: Architecture, weights: Mapping[str, Floats]) -> 
         ids[[0, -1]] = CLS, SEP
         queries.append(Query(ids, rng.integers(shape.syllables, size=length), np.arange(0)))
     extremes = [answer[1:] for answer in OnnxNetwork(path, threads=1).run(queries)]
-    peaks = np.abs(extremes).max((0, 1)).clip(1e-6)
-    reaches = np.maximum(_ROOM * peaks, _LEAST_ROOM * np.median(peaks, 1, keepdims=True))
-    return dict(zip(network.gauges, reaches, strict=True))
+    peaks = np.split(np.abs(extremes).max((0, 1, 2)).clip(1e-6), np.cumsum(widths)[:-1])
+    return {
+        name: np.maximum(_ROOM * own, _LEAST_ROOM * np.median(own))
+        for name, own in zip(network.gauges, peaks, strict=True)
+    }
 
 
 class _Psif:
@@ -73,19 +79,21 @@ class _Psif:
         reaches: Mapping[str, Floats],
     ) -> None:
         self.g, self.shape, self.w, self.reaches = g, shape, weights, reaches
-        self.gauges: dict[str, str] = {}  # a value whose last columns bound a linear layer's input
+        # For a linear layer: a value, and how many of its last columns bound the layer's input.
+        self.gauges: dict[str, tuple[str, int]] = {}
         self.ids, self.sounds, self.positions, self.cells = (
             g.input(name, "tokens") for name in ("ids", "sounds", "positions", "cells")
         )
         self.grid = g.input("grid", "passages", "width")  # the token in each cell
         self.mask = self._mask(g.input("lengths", "passages"))
         self.wanted = g.input("wanted", "rows")  # the tokens that get an output
-        self.routes = {heads: self._routes(heads) for heads in sorted({shape.heads, 1})}
+        counts = {1, *(heads for heads, _ in shape.layer_sizes)}
+        self.routes = {heads: self._routes(heads) for heads in sorted(counts)}
 
     def encode(self) -> str:
         x = self._embed()
-        for n in range(self.shape.layers):
-            x = self._layer(x, f"layers.{n}")
+        for n, (heads, _) in enumerate(self.shape.layer_sizes):
+            x = self._layer(x, f"layers.{n}", heads)
         return x
 
     def forward(self) -> tuple[str, str, str]:
@@ -115,13 +123,14 @@ class _Psif:
         positions = w["positions.weight"][: self.shape.positions]
         return self._norm(g.op("Add", x, g.op("Gather", positions, self.positions)), "norm")
 
-    def _layer(self, x: str, name: str) -> str:
-        g, w = self.g, self.w
+    def _layer(self, x: str, name: str, heads: int) -> str:
+        g, w, width, lanes = self.g, self.w, self.shape.width, heads * self.shape.head_size
         qkv = self._linear(x, f"{name}.qkv")
-        mixed = self._attend(qkv, self.shape.width, self.shape.heads)
+        mixed = self._attend(qkv, lanes, heads)
         middle = self._norm(g.op("Add", self._linear(mixed, f"{name}.out"), x), f"{name}.norm1")
         # Attention averages values, so theirs is its bound however sharp real text makes it.
-        self.gauges |= {f"{name}.qkv": x, f"{name}.out": qkv, f"{name}.up": middle}
+        gauges = {"qkv": (x, width), "out": (qkv, lanes), "up": (middle, width)}
+        self.gauges |= {f"{name}.{part}": gauge for part, gauge in gauges.items()}
         inner = self._linear(middle, f"{name}.up")
         change = g.gelu_linear(inner, w[f"{name}.down.weight"], w[f"{name}.down.bias"])
         return self._norm(g.op("Add", change, middle), f"{name}.norm2")

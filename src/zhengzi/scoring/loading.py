@@ -16,15 +16,7 @@ from zhengzi.scoring.cache import cached
 from zhengzi.scoring.damage import reading
 from zhengzi.scoring.decoder import Decoder
 from zhengzi.scoring.doubts import Reader
-from zhengzi.scoring.folder import (
-    RANKER_FILE,
-    WEIGHTS_FILE,
-    Description,
-    Weights,
-    profile_files,
-    read_description,
-    read_weights,
-)
+from zhengzi.scoring.folder import RANKER_FILE, Description, profile_files, read_description
 from zhengzi.scoring.locating import (
     digest,
     language_model_fingerprint,
@@ -38,6 +30,7 @@ from zhengzi.scoring.ranker import Rankers
 from zhengzi.scoring.rescoring import LanguageModel
 from zhengzi.scoring.runtime import OnnxNetwork, check_hardware
 from zhengzi.scoring.scorer import Scorer
+from zhengzi.scoring.weights import WEIGHTS_FILE, Weights, read_weights
 
 
 def load_scorer(

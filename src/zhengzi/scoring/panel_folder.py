@@ -13,9 +13,10 @@ from typing import Any, Self
 from zhengzi.errors import ModelError
 from zhengzi.language.tables import LANGUAGE_FILE, USAGE_FILE
 from zhengzi.scoring.debate import Rules
-from zhengzi.scoring.folder import RANKER_FILE, WEIGHTS_FILE, read_description, write_description
+from zhengzi.scoring.folder import RANKER_FILE, read_description, write_description
 from zhengzi.scoring.hub import file_sha256
 from zhengzi.scoring.locating import locate
+from zhengzi.scoring.weights import WEIGHTS_FILE
 
 ENCODER_PANEL, CAUSAL_PANEL = "hcr-encoder", "hcr-causal"
 TRUNK_FOLDER = "trunk"

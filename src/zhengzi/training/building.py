@@ -53,6 +53,8 @@ def find_origin(recipe: Recipe, material: Material) -> tuple[Origin, Architectur
         raise InputError("only a trained model can be pruned: give start in place of backbone")
     if recipe.start and (fixed := changed.difference(PRUNABLE)):
         raise InputError(f"architecture.{min(fixed)} cannot change in a model that is trained")
+    if changed and old.kept:
+        raise InputError("a thinned model, such as small, cannot be pruned: start from base")
     if recipe.start and changed and origin.rank:
         raise InputError("a pruned model has to learn all of its weights: set rank = 0")
     return origin, shape

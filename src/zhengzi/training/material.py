@@ -11,13 +11,16 @@ from zhengzi.datasets.corruption import load_typos
 from zhengzi.datasets.leakage import purge, purge_sources
 from zhengzi.datasets.pairs import Pair
 from zhengzi.datasets.readers import read_pairs
+from zhengzi.datasets.simulator import Simulator
 from zhengzi.errors import InputError
 from zhengzi.language.tables import Language
 from zhengzi.language.typos import Prior, TypoModel
+from zhengzi.scoring.architecture import Architecture
 from zhengzi.scoring.damage import reading
 from zhengzi.scoring.folder import TYPOS_FOLDER
 from zhengzi.scoring.loading import load_prior
 from zhengzi.scoring.locating import locate
+from zhengzi.training.batches import Batches
 from zhengzi.training.recipe import PairRecipe, Recipe
 from zhengzi.training.reporting import say
 
@@ -48,6 +51,10 @@ class Material:
         typos = load_typos(language, file)
         prior = load_prior(language, tables, file)
         return cls(tables, language, typos, prior, corpora, pairs, dev)
+
+    def batches(self, recipe: Recipe, shape: Architecture) -> Batches:
+        simulator, weights = Simulator(self.language, self.typos), [t.weight for t in recipe.text]
+        return Batches(simulator, self.corpora, weights, self.pairs, shape, recipe.rows)
 
 
 def spelling_pairs(paths: Sequence[Path]) -> list[Pair]:

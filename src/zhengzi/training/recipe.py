@@ -80,7 +80,7 @@ def changes_to(kind: Any, *fixed: str) -> pydantic.AfterValidator:
     return pydantic.AfterValidator(lambda t: model.model_validate(t).model_dump(exclude_unset=True))
 
 
-ShapeChanges = Annotated[Table, changes_to(Architecture, "vocabulary", "syllables")]
+ShapeChanges = Annotated[Table, changes_to(Architecture, "vocabulary", "syllables", "kept")]
 
 
 class PairRecipe(Schedule):

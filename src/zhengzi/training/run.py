@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from zhengzi.datasets.simulator import Simulator
 from zhengzi.evaluation.metrics import Score
 from zhengzi.language.tokens import FIRST_HAN
 from zhengzi.outputs import whole
@@ -57,11 +56,7 @@ def _run(recipe: Recipe, out: Path, hardware: Hardware) -> None:
     with hardware.accelerator.main_process_first():  # it fills the caches, and the others read them
         material = Material.load(recipe, out / _CORPUS_FOLDER)
         origin, shape = find_origin(recipe, material)
-    simulator, weights = (
-        Simulator(material.language, material.typos),
-        [t.weight for t in recipe.text],
-    )
-    batches = Batches(simulator, material.corpora, weights, material.pairs, shape, recipe.rows)
+    batches = material.batches(recipe, shape)
     torch.manual_seed(recipe.seed)
     network = build_network(recipe, origin, shape, material, batches, hardware)
     dev = batches.as_written(material.dev) if material.dev else None
