@@ -25,7 +25,7 @@ class Corrector:
     """Finds and fixes typos. One instance can be shared between threads.
 
     Args:
-        model: `"base"`, a model folder, the hub name of one, or a `Scorer`.
+        model: `"base"`, `"small"`, a model folder, the hub name of one, or a `Scorer`.
         threshold: The confidence from which an edit is applied. Each model has its own default.
         threads: CPU threads for the model. The default is every core that the process may use.
         device: `"cpu"`, or `"cuda"` with onnxruntime-gpu installed.

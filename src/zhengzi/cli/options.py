@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from zhengzi.checking.configuration import Configuration
     from zhengzi.corrector import Corrector
 
-_MODEL = "'base', a model folder or the hub name of one."
+_MODEL = "'base', 'small' (no download), a model folder or the hub name of one."
 _PROFILE = "Where the typos come from: 'typing', 'asr' or 'ocr'."
 
 Model = Annotated[str, typer.Option("--model", help=_MODEL)]

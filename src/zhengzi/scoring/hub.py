@@ -98,7 +98,7 @@ class BackboneSource:
     def _download(self) -> Path:
         advice = (
             f"Set HF_ENDPOINT to a mirror of the hub, or {BACKBONE_VARIABLE} to a folder that "
-            f"holds the model's {', '.join(BACKBONE_FILES)}"
+            f"holds the model's {', '.join(BACKBONE_FILES)}. The model 'small' needs no download"
         )
         with _downloading(self.name, advice) as hub:
             for file in BACKBONE_FILES:
