@@ -2,8 +2,8 @@
 
 python -m benchmarks.cascade small data/pairs/cctc/train.tsv
 
-The rows are taken from the start of the file, in order. Those whose sides differ in length are
-timed and scored too, as a user's documents have them.
+The rows are taken from the end of the file, in order: calibration reads the first half of CCTC.
+Those whose sides differ in length are timed and scored too, as a user's documents have them.
 """
 
 import argparse
@@ -33,12 +33,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("screen", help="the fast model")
     parser.add_argument("pairs", type=Path)
-    parser.add_argument("--doubts", type=float, nargs="+", default=[0.02, 0.05, 0.1, 0.2, 0.4])
+    parser.add_argument("--doubts", type=float, nargs="+", default=[0.02, 0.1, 0.3])
     parser.add_argument("--rows", type=int, default=4000)
     parser.add_argument("--model", default="base")
     parser.add_argument("--threads", type=int)
     given = parser.parse_args()
-    pairs = list(read_pairs(given.pairs))[: given.rows]
+    pairs = list(read_pairs(given.pairs))[-given.rows :]
     sources = [pair.source for pair in pairs]
     screen, model = (load_scorer(name, given.threads) for name in (given.screen, given.model))
     for scorer in screen, model:

@@ -1,7 +1,7 @@
 """Make a model smaller without training it.
 
     python -m recipes.shrink base runs/small-thinned --keep 0.68
-    python -m recipes.shrink runs/small/model src/zhengzi/models/small --megabytes 25
+    python -m recipes.shrink runs/small/model runs/small-packed --megabytes 25
 
 `--keep` thins the encoder to that share of its weights, and `--megabytes` packs the weights into a
 file of that size. Both watch the model read the recipe's text. Calibrate the result afterwards.

@@ -79,6 +79,8 @@ def test_a_bundled_folder_is_a_model_and_a_screen_by_its_name(tiny, tmp_path, mo
     settings = read_settings(tmp_path / "zhengzi.toml")
     assert (settings.screen, settings.rescorer) == ("small", "")
     assert Path(settings.model) == tmp_path / "mine"
+    (tmp_path / "small" / "model.json").touch()
+    assert Path(read_settings(tmp_path / "zhengzi.toml").screen) == tmp_path / "small"
 
 
 def test_check_keeps_each_cascades_results_apart(tmp_path, monkeypatch, scorer, screen):

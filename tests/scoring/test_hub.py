@@ -81,6 +81,7 @@ def test_a_failed_download_says_what_to_do(mirror, tmp_path):
     last_line = fetch_from(mirror, tmp_path).stderr.splitlines()[-1]
     assert "could not download someone/bert from http://127.0.0.1" in last_line
     assert "HF_ENDPOINT" in last_line and "ZHENGZI_BACKBONE" in last_line
+    assert "'small' needs no download" in last_line
 
 
 def test_a_download_that_broke_off_is_taken_up_again(mirror, tmp_path):

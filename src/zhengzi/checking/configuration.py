@@ -10,7 +10,7 @@ from typing import Any
 
 from zhengzi.checking.settings import Settings, compile_patterns, real_place
 from zhengzi.errors import InputError
-from zhengzi.scoring.locating import bundled_models
+from zhengzi.scoring.locating import DESCRIPTION_FILE, bundled_models
 from zhengzi.textfiles import read_text
 
 
@@ -128,7 +128,9 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
         if absent := [path for path in paths if not os.path.isfile(path)]:  # noqa: PTH113
             raise InputError(f"{file}: {key} names {absent[0]}, which is not a file")
         return paths
-    is_model = key in ("model", "screen", "rescorer") and value not in ("", *bundled_models())
-    if is_model and os.path.isdir(root / value):  # noqa: PTH112
+    is_model = key in ("model", "screen", "rescorer") and value not in ("", Settings.model)
+    # The project's own model comes before a bundled one, which a later release may have added.
+    mark = DESCRIPTION_FILE if is_model and value in bundled_models() else ""
+    if is_model and os.path.isdir(root / value) and (root / value / mark).exists():  # noqa: PTH112
         return str(root / value)
     return value

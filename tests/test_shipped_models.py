@@ -1,13 +1,17 @@
-"""The shipped model on real sentences. The first run downloads its backbone."""
+"""The shipped models on real sentences. The first run of `base` downloads its backbone."""
 
+import os
 import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from zhengzi import Kind
+from zhengzi import Corrector, Kind
+from zhengzi.edits import SLIPS, apply_edits, position
+from zhengzi.scoring.locating import bundled_models
 
 TYPOS = {
     "少先队员因该为老人让坐": "少先队员应该为老人让座",
@@ -47,9 +51,31 @@ def test_typos_are_fixed(base, source, expected):
     assert base.correct(source).text == expected
 
 
+@pytest.fixture(scope="module")
+def small():
+    return Corrector("small")
+
+
+@pytest.fixture(params=["base", "small"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize(("source", "expected"), TYPOS.items())
+def test_small_fixes_wrong_characters_and_at_least_suggests_slips(small, source, expected):
+    result = small.correct(source)
+    slips = [edit for edit in result.suggestions if edit.kind in SLIPS and edit.confidence > 0.5]
+    assert apply_edits(source, sorted(result.edits + slips, key=position)) == expected
+
+
 @pytest.mark.parametrize("source", CLEAN, ids=range(len(CLEAN)))
-def test_clean_text_is_left_alone(base, source):
-    assert base.correct(source).text == source
+def test_clean_text_is_left_alone(either, source):
+    assert either.correct(source).text == source
+
+
+def test_a_cascade_gives_base_s_fixes(base, small):
+    cascade = Corrector(base.scorer, screen=small.scorer)
+    assert [result.text for result in cascade.correct_batch(TYPOS)] == [*TYPOS.values()]
 
 
 def test_an_edit_says_where_why_and_how_sure(base):
@@ -76,13 +102,13 @@ def test_long_text_keeps_its_offsets(base):
     assert [(e.start, e.replacement) for e in base.correct(source).edits] == [(601, "遵")]
 
 
-def test_the_result_is_the_same_alone_in_any_batch_and_from_threads(base):
+def test_the_result_is_the_same_alone_in_any_batch_and_from_threads(either):
     rng, everything = random.Random(0), "，".join([*TYPOS, *CLEAN]).replace("。", "")
     texts = [everything[at : at + rng.randrange(2, 90)] for at in range(0, len(everything), 12)]
-    alone = {text: base.correct(text) for text in texts}
+    alone = {text: either.correct(text) for text in texts}
     batches = [rng.sample(texts, size) for size in (len(texts), 1, 1, 2, 2, 3, 5, 8)]
     with ThreadPoolExecutor(8) as pool:
-        for batch, results in zip(batches, pool.map(base.correct_batch, batches), strict=True):
+        for batch, results in zip(batches, pool.map(either.correct_batch, batches), strict=True):
             assert results == [alone[text] for text in batch]
     assert sum(len(result.edits) for result in alone.values()) > 20
 
@@ -93,3 +119,18 @@ def test_a_built_model_needs_neither_torch_nor_the_hub(base):
         "from zhengzi import Corrector; assert Corrector().correct('今天的天汽很好').edits"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_small_needs_no_download_even_at_first(tmp_path):
+    program = (
+        "import sys; sys.modules.update(torch=None, huggingface_hub=None);"
+        "from zhengzi import Corrector; assert Corrector('small').correct('今天的天汽很好').edits"
+    )
+    empty = os.environ | {"ZHENGZI_CACHE": str(tmp_path)}
+    assert subprocess.run([sys.executable, "-c", program], env=empty).returncode == 0
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("base", 20), ("small", 30)])
+def test_a_model_keeps_to_its_size(name, megabytes):
+    files = filter(Path.is_file, bundled_models()[name].rglob("*"))
+    assert sum(file.stat().st_size for file in files) < megabytes * 10**6
