@@ -8,7 +8,7 @@ from safetensors.numpy import load_file, save_file
 
 from zhengzi import ModelError
 from zhengzi.scoring.damage import reading
-from zhengzi.scoring.weights import WEIGHTS_FILE, Packed, read_weights, write_weights
+from zhengzi.scoring.weights import WEIGHTS_FILE, Packed, Weights, read_weights, write_weights
 
 
 def packed(rows, columns, seed=0):
@@ -25,6 +25,15 @@ def test_a_packed_matrix_comes_back_exactly(tmp_path, rows, columns, seed):
     found = read_weights(tmp_path)
     assert found.keys() == {"a.weight", "a.bias"}
     assert np.array_equal(found["a.weight"], levels * scale[:, None] * across)
+
+
+def test_merged_adapters_are_not_among_the_weights(tmp_path):
+    """A run at another rank would take them for its own."""
+    shapes = {"a.weight": (4, 3), "a.lora_up": (4, 2), "a.lora_down": (2, 3)}
+    write_weights(tmp_path, {name: np.ones(shape) for name, shape in shapes.items()})
+    weights = Weights(tmp_path, None, None)
+    assert [name for name in shapes if name in weights] == ["a.weight"]
+    assert (weights["a.weight"] == 3).all()
 
 
 def test_small_levels_take_few_bits(tmp_path):

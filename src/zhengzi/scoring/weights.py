@@ -42,7 +42,7 @@ def encode_weights(weights: Mapping[str, Floats | Packed]) -> bytes:
     for name, weight in weights.items():
         if isinstance(weight, Packed):
             # Levels do not repeat in runs, and looking for runs only makes the stream longer.
-            coder = zlib.compressobj(memLevel=8, strategy=zlib.Z_HUFFMAN_ONLY)
+            coder = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
             tiles = (weight.levels[tile].tobytes() for tile in _tiles(weight.scale, weight.columns))
             stored[name] = np.frombuffer(coder.compress(b"".join(tiles)) + coder.flush(), np.uint8)
             stored[f"{name}.scale"], stored[f"{name}.columns"] = weight.scale, weight.columns
@@ -110,6 +110,9 @@ class Weights(Mapping[str, Floats]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
 
     def __len__(self) -> int:
         return len(self._names)
