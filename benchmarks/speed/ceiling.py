@@ -69,11 +69,7 @@ def rows(bench: Bench, model: str) -> Iterator[list[str]]:
 
 
 def matrices(shape: Architecture) -> list[tuple[int, int]]:
-    width, encoder = shape.width, []
-    for heads, inner in shape.layer_sizes:
-        lanes = heads * shape.head_size
-        encoder += (width, 3 * lanes), (lanes, width), (width, inner), (inner, width)
-    return [*encoder, (width, shape.vocabulary)]
+    return [*shape.encoder_matrices, (shape.width, shape.vocabulary)]
 
 
 def ceiling(shape: Architecture, path: Path) -> Measure:

@@ -129,8 +129,8 @@ def _value(key: str, value: Any, file: Path, root: Path) -> Any:
             raise InputError(f"{file}: {key} names {absent[0]}, which is not a file")
         return paths
     is_model = key in ("model", "screen", "rescorer") and value not in ("", Settings.model)
-    # The project's own model comes before a bundled one, which a later release may have added.
-    mark = DESCRIPTION_FILE if is_model and value in bundled_models() else ""
-    if is_model and os.path.isdir(root / value) and (root / value / mark).exists():  # noqa: PTH112
-        return str(root / value)
+    if is_model and os.path.isdir(folder := root / value):  # noqa: PTH112
+        # The project's own model comes before a bundled one, which a later release may have added.
+        is_own = value not in bundled_models() or (folder / DESCRIPTION_FILE).exists()
+        return str(folder) if is_own else value
     return value

@@ -37,7 +37,7 @@ def prune(network: PSIF, shape: Architecture, costs: Mapping[str, Tensor]) -> di
     picks = _outer_picks(old, kept)
     renamed: dict[str, str] = {}
     for n in range(shape.layers):
-        layer, size = f"layers.{(n + 1) * old.layers // shape.layers - 1}", old.width // old.heads
+        layer, size = f"layers.{(n + 1) * old.layers // shape.layers - 1}", old.head_size
         heads = _top(costs[f"{layer}.out.weight"].view(-1, size).sum(1), shape.heads)
         lanes = (heads[:, None] * size + torch.arange(size)).flatten()
         neurons = _top(costs[f"{layer}.down.weight"], shape.inner)

@@ -28,8 +28,7 @@ class _Queue(NamedTuple):
 
 def encoder_size(shape: Architecture) -> int:
     """The weights in the encoder's matrices, which take most of the running time."""
-    lanes = (4 * heads * shape.head_size + 2 * inner for heads, inner in shape.layer_sizes)
-    return shape.width * sum(lanes)
+    return sum(inputs * outputs for inputs, outputs in shape.encoder_matrices)
 
 
 def thin(network: PSIF, prior: Prior, size: int, batches: Iterable[Iterable[Tensor]]) -> PSIF:
@@ -39,11 +38,10 @@ def thin(network: PSIF, prior: Prior, size: int, batches: Iterable[Iterable[Tens
     group, layers = shape.head_size, [f"layers.{n}" for n in range(shape.layers)]
     units = {f"{n}.{part}": unit for n in layers for part, unit in [("out", group), ("down", 1)]}
     found = survey(network, units, batches).linears
-    with torch.autocast("cpu", enabled=False):
-        queues = {n: _queue(weights[f"{n}.weight"], found[n], units[n], group) for n in units}
-        gone = _share_out(queues, (encoder_size(shape) - size) / (group * shape.width))
-        for name, queue in queues.items():
-            _cut(weights, name, found[name], queue.inputs[gone[name] * group :].sort().values)
+    queues = {n: _queue(weights[f"{n}.weight"], found[n], units[n], group) for n in units}
+    gone = _share_out(queues, (encoder_size(shape) - size) / (group * shape.width))
+    for name, queue in queues.items():
+        _cut(weights, name, found[name], queue.inputs[gone[name] * group :].sort().values)
     kept = tuple(
         (weights[f"{n}.out.weight"].shape[1] // group, weights[f"{n}.down.weight"].shape[1])
         for n in layers

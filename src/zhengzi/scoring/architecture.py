@@ -66,6 +66,15 @@ class Architecture:
         return self.kept or ((self.heads, self.inner),) * self.layers
 
     @property
+    def encoder_matrices(self) -> list[tuple[int, int]]:
+        """The inputs and the outputs of each one."""
+        width, matrices = self.width, []
+        for heads, inner in self.layer_sizes:
+            lanes = heads * self.head_size
+            matrices += [(width, 3 * lanes), (lanes, width), (width, inner), (inner, width)]
+        return matrices
+
+    @property
     def channels(self) -> int:
         """The width of each convolution's output."""
         return self.fusion_width // len(KERNELS)

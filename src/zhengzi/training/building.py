@@ -47,8 +47,8 @@ def find_origin(recipe: Recipe, material: Material) -> tuple[Origin, Architectur
     changed = {name for name, value in vars(shape).items() if value != getattr(old, name)}
     if grown := [name for name in PRUNABLE if getattr(shape, name) > getattr(old, name)]:
         raise InputError(f"architecture.{grown[0]} cannot be above {getattr(old, grown[0])}")
-    if shape.width // shape.heads != old.width // old.heads:
-        raise InputError(f"architecture: width must stay {old.width // old.heads} times heads")
+    if shape.head_size != old.head_size:
+        raise InputError(f"architecture: width must stay {old.head_size} times heads")
     if recipe.backbone and changed & {"width", "heads", "inner"}:
         raise InputError("only a trained model can be pruned: give start in place of backbone")
     if recipe.start and (fixed := changed.difference(PRUNABLE)):
